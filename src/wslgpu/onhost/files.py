@@ -1,0 +1,56 @@
+"""Small files and links, described so that the controller can tell whether they are as wanted."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+from pathlib import Path
+
+LINK = "link:"  # content that starts with this stands for a symbolic link to the rest
+
+
+def read(path: str | Path) -> str:
+    """The file's text, or nothing if it cannot be read. `write` gives the same bytes back."""
+    try:
+        return Path(path).read_bytes().decode("utf-8", "surrogateescape")
+    except OSError:
+        return ""
+
+
+def write(path: Path, content: str) -> None:
+    """Replaces `path` in one step, so a kill or a full disk leaves the old content."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.wslgpu")
+    draft.unlink(missing_ok=True)
+    try:
+        if content.startswith(LINK):
+            draft.symlink_to(content[len(LINK) :])
+        else:
+            draft.write_bytes(content.encode("utf-8", "surrogateescape"))
+            if path.exists():
+                shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def fingerprint(content: str) -> str:
+    return hashlib.sha256(content.encode("utf-8", "surrogateescape")).hexdigest()
+
+
+def fingerprints(paths: list[str]) -> dict[str, str]:
+    """Of those paths that exist."""
+    return {
+        path: fingerprint(LINK + os.readlink(path) if Path(path).is_symlink() else read(path))
+        for path in paths
+        if os.path.lexists(path)
+    }
+
+
+def sha256(path: Path) -> str:
+    digest = hashlib.sha256()
+    with path.open("rb") as stream:
+        for block in iter(lambda: stream.read(1 << 20), b""):
+            digest.update(block)
+    return digest.hexdigest()

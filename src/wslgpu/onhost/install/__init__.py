@@ -1,0 +1,1 @@
+"""The changes that steps make on a host. Each can be cut short and run again."""

@@ -1,0 +1,57 @@
+"""System packages. Runs as root."""
+
+from __future__ import annotations
+
+import os
+import re
+import time
+from pathlib import Path
+
+from wslgpu.onhost import process
+from wslgpu.onhost.failure import StepError
+from wslgpu.onhost.probe.system import LINUX_DRIVER
+
+LOCKS = ("/var/lib/dpkg/lock-frontend", "/var/lib/dpkg/lock", "/var/lib/apt/lists/lock")
+
+
+def install(names: list[str], patience: int) -> None:
+    env = {**os.environ, "DEBIAN_FRONTEND": "noninteractive", "LC_ALL": "C"}
+    env["NEEDRESTART_SUSPEND"] = "1"  # or Ubuntu restarts the services that the user runs
+    command = [
+        *("apt-get", "install", "--yes", "--no-install-recommends", "--no-remove"),
+        *("-o", f"DPkg::Lock::Timeout={patience}", "-o", "Dpkg::Options::=--force-confold"),
+        # Without this, apt reads a misspelt name that has a dot or a plus as a pattern.
+        *("-o", "APT::Cmd::Pattern-Only=true"),
+    ]
+    _wait_for_locks(patience)
+    if any(Path("/var/lib/dpkg/updates").glob("*")):  # dpkg was interrupted
+        process.run("dpkg", "--configure", "--pending", cause="apt-failed", env=env)
+    # One dead third-party source fails the update, although the lists that we need arrived.
+    update = process.attempt("apt-get", "update", env=env)
+    try:
+        preview = process.run(*command, "--simulate", *names, cause="apt-failed", env=env)
+    except StepError as error:
+        complaints = re.findall(r"^[WE]: .*", update.stdout, re.MULTILINE)[:2]
+        raise StepError(error.cause, "\n".join([error.evidence, *complaints])) from error
+    drivers = list(filter(LINUX_DRIVER.fullmatch, re.findall(r"^Inst ([^\s:]+)", preview, re.M)))
+    if drivers:
+        raise StepError("driver-package", f"apt would install {', '.join(drivers)}")
+    process.run(*command, *names, cause="apt-failed", env=env)
+
+
+def _wait_for_locks(patience: int) -> None:
+    """apt waits only for one of its locks, and dpkg for none."""
+    import fcntl
+
+    deadline = time.monotonic() + patience
+    for path in filter(os.path.exists, LOCKS):
+        with Path(path).open("a") as lock:
+            while True:
+                try:
+                    fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    break
+                except OSError:
+                    if time.monotonic() > deadline:
+                        evidence = f"{path} was still held after {patience} s"
+                        raise StepError("dpkg-locked", evidence) from None
+                    time.sleep(0.5)

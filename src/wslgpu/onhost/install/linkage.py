@@ -1,0 +1,15 @@
+"""Puts WSL's driver where the loader and the shell look. Runs as root."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from wslgpu.onhost import files, process
+
+
+def link_driver(contents: dict[str, str]) -> None:
+    os.umask(0o022)  # every user's loader reads these
+    for path, content in contents.items():
+        files.write(Path(path), content)
+    process.run("/sbin/ldconfig")

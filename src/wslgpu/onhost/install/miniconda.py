@@ -1,0 +1,16 @@
+"""Runs Miniconda's own installer."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from wslgpu.onhost.install import prefix as prefixes
+from wslgpu.onhost.install.workspace import Delivery, check, workspace
+
+
+def install(prefix: str, installer: Delivery) -> None:
+    with workspace(installer) as space:
+        check([installer])
+        prefixes.owned(Path(prefix))
+        prefixes.empty(Path(prefix), keep=[".wslgpu", "envs"])  # what an interrupted install left
+        space.run("bash", installer["path"], "-b", "-f", "-p", prefix)

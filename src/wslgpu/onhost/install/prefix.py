@@ -1,0 +1,100 @@
+"""The life of a prefix that we own: claimed, finished, and in the end removed."""
+
+from __future__ import annotations
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from wslgpu.onhost import files, layout, record
+from wslgpu.onhost.failure import StepError
+from wslgpu.onhost.install.workspace import workspace
+from wslgpu.onhost.probe import conda as condas
+from wslgpu.onhost.probe import envs
+from wslgpu.onhost.record import Record
+
+
+def claim(prefix: str, lock: str, conda: list[str], wheels: list[str]) -> None:
+    """Marks the prefix as ours and unfinished, before anything in it changes."""
+    root = Path(prefix)
+    with workspace():
+        if not condas.is_occupied(root):
+            _create(root)
+        old = owned(root)
+        _require_idle(root)
+        # Until the end, packages of both the old lock and the new one are ours.
+        conda, wheels = sorted({*old.conda, *conda}), sorted({*old.wheels, *wheels})
+        record.save(replace(old, ready=False, lock=lock, conda=conda, wheels=wheels), root)
+
+
+def finish(
+    prefix: str, lock: str, conda: list[str], wheels: list[str], fittings: dict[str, str]
+) -> None:
+    root = Path(prefix)
+    with workspace():
+        old = owned(root)
+        for path in set(old.fittings) - set(fittings):
+            Path(path).unlink(missing_ok=True)
+        for path, content in fittings.items():
+            files.write(Path(path), content)
+        _set_listed(prefix, True)
+        new = replace(old, lock=lock, conda=conda, wheels=wheels, fittings=sorted(fittings))
+        record.save(replace(new, ready=True), root)
+
+
+def keep_host_settings(prefix: str, content: str) -> None:
+    owned(Path(prefix))
+    files.write(Path(prefix, layout.HOST_SETTINGS), content)
+
+
+def remove(prefix: str) -> None:
+    root = Path(prefix)
+    with workspace():
+        old = owned(root)
+        _require_idle(root)
+        # The record goes last, so that what an interruption leaves is still known to be ours.
+        record.save(replace(old, ready=False), root)
+        for path in map(Path, old.fittings):
+            path.unlink(missing_ok=True)
+            if path.name == "kernel.json" and not condas.is_occupied(path.parent):
+                shutil.rmtree(path.parent, ignore_errors=True)
+        _set_listed(prefix, False)
+        empty(root, keep=[".wslgpu"])
+        shutil.rmtree(root.resolve())
+
+
+def empty(root: Path, keep: list[str]) -> None:
+    for entry in root.iterdir():
+        if entry.name in keep:
+            continue
+        if entry.is_dir() and not entry.is_symlink():
+            shutil.rmtree(entry)
+        else:
+            entry.unlink()
+
+
+def owned(root: Path) -> Record:
+    found = record.load(root)
+    if found is None:
+        raise StepError("env-not-ours", f"{root} exists, and wslgpu did not make it")
+    return found
+
+
+def _create(root: Path) -> None:
+    """The folder appears together with its record, or not at all."""
+    draft = root.with_name(f".{root.name}.wslgpu")
+    record.save(Record(str(root)), draft)
+    files.write(draft / "conda-meta/history", "")  # with this, micromamba adds and never wipes
+    draft.rename(root)
+
+
+def _require_idle(root: Path) -> None:
+    for job in envs.jobs(root):
+        raise StepError("env-busy", f"process {job.pid} ({job.command}) runs from {root}")
+
+
+def _set_listed(prefix: str, listed: bool) -> None:
+    lines = files.read(layout.known_envs()).splitlines()
+    if (prefix in lines) != listed:
+        lines = [*lines, prefix] if listed else [line for line in lines if line != prefix]
+        files.write(layout.known_envs().resolve(), "".join(f"{line}\n" for line in lines))

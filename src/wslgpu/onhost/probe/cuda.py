@@ -1,0 +1,113 @@
+"""Asks the driver about its GPUs, in a child process, because drivers hang and crash."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import select
+import signal
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wslgpu.onhost.boot import to_json
+
+STUB_LIBRARY = 34
+PATIENCE = 30  # seconds; a laptop's sleeping GPU can take ten to wake
+CAPABILITY_MAJOR, CAPABILITY_MINOR = 75, 76
+
+
+@dataclass(frozen=True)
+class Gpu:
+    index: int  # in PCI order, as nvidia-smi counts
+    name: str
+    capability: str
+    memory: int
+    free_memory: int | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    code: int | None = None  # what cuInit returned
+    trouble: str = ""  # why there was no answer
+    cuda: str = ""  # the newest CUDA that the driver runs
+    version: str = ""  # of the driver; on WSL, of the Windows one
+    gpus: list[Gpu] = field(default_factory=list)
+
+
+def ask(library: str, patience: float = PATIENCE) -> Answer:
+    reader, writer = os.pipe()
+    child = os.fork()
+    if child == 0:
+        try:
+            # A child stuck in the kernel must not hold the connection open.
+            for stream in (1, 2):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+            os.write(writer, to_json(_query(library)).encode())
+        finally:
+            os._exit(0)
+    os.close(writer)
+    with os.fdopen(reader, "rb", buffering=0) as pipe:
+        if not select.select([pipe], [], [], patience)[0]:
+            os.kill(child, signal.SIGKILL)
+            return Answer(trouble=f"did not answer within {patience:g} s")
+        reply = pipe.read(1 << 16)
+    status = os.waitpid(child, 0)[1]
+    if not reply:
+        return Answer(trouble=f"crashed with signal {os.WTERMSIG(status)}")
+    fields = json.loads(reply)
+    return Answer(**{**fields, "gpus": [Gpu(**gpu) for gpu in fields["gpus"]]})
+
+
+def _query(library: str) -> Answer:
+    from ctypes import CDLL, byref, c_int, c_size_t, create_string_buffer
+
+    def number(function: str, *arguments: int) -> int:
+        value = c_int()
+        driver[function](byref(value), *arguments)
+        return value.value
+
+    os.environ.pop("CUDA_VISIBLE_DEVICES", None)
+    os.environ["CUDA_DEVICE_ORDER"] = "PCI_BUS_ID"
+    try:
+        driver = CDLL(library)
+        code = driver.cuInit(0)
+        if code != 0:
+            return Answer(code)
+        level, count = number("cuDriverGetVersion"), number("cuDeviceGetCount")
+        version, free_memory = _query_management(library, count)
+        gpus = []
+        for index in range(count):
+            device, name, memory = (
+                number("cuDeviceGet", index),
+                create_string_buffer(99),
+                c_size_t(),
+            )
+            driver.cuDeviceGetName(name, len(name), device)
+            driver.cuDeviceTotalMem_v2(byref(memory), device)
+            major = number("cuDeviceGetAttribute", CAPABILITY_MAJOR, device)
+            minor = number("cuDeviceGetAttribute", CAPABILITY_MINOR, device)
+            title = name.value.decode(errors="replace")
+            gpus.append(Gpu(index, title, f"{major}.{minor}", memory.value, free_memory.get(index)))
+    except (OSError, AttributeError) as error:
+        return Answer(trouble=f"could not be used: {error}")
+    return Answer(0, "", f"{level // 1000}.{level % 1000 // 10}", version, gpus)
+
+
+def _query_management(library: str, count: int) -> tuple[str, dict[int, int]]:
+    """The driver's version and each GPU's free memory, which NVML gives without taking any."""
+    from ctypes import CDLL, byref, c_ulonglong, c_void_p, create_string_buffer
+
+    version, free_memory = create_string_buffer(96), {}
+    with contextlib.suppress(OSError, AttributeError):
+        nvml = CDLL(str(Path(library).resolve().with_name("libnvidia-ml.so.1")))
+        if nvml.nvmlInit_v2() == 0:
+            nvml.nvmlSystemGetDriverVersion(version, len(version))
+            for index in range(count):
+                handle, memory = c_void_p(), (c_ulonglong * 3)()  # total, free, used
+                if (
+                    nvml.nvmlDeviceGetHandleByIndex_v2(index, byref(handle)) == 0
+                    and nvml.nvmlDeviceGetMemoryInfo(handle, memory) == 0
+                ):
+                    free_memory[index] = memory[1]
+    return version.value.decode(errors="replace"), free_memory

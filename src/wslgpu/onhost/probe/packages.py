@@ -1,0 +1,128 @@
+"""The packages in a prefix, and whether their files are still as they were installed."""
+
+from __future__ import annotations
+
+import csv
+import json
+import os
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Dict, Iterable, Optional
+
+from wslgpu.onhost import files
+
+Manifest = Dict[str, Optional[int]]  # path: size, where the size is known
+DISTRIBUTION = re.compile(r"(?:^|/)site-packages/([^/]+?)-([^/-]+)[^/]*\.(?:dist|egg)-info(?:/|$)")
+
+
+@dataclass(frozen=True)
+class Package:
+    name: str
+    version: str
+    build: str  # empty for a wheel
+    provides: list[str]  # the Python distributions inside a conda package
+    damaged: bool
+
+
+@dataclass(frozen=True)
+class Installed:
+    """A package as the disk shows it."""
+
+    name: str
+    version: str
+    build: str
+    metadata: Path
+    manifest: Manifest  # empty if the install was cut short
+    provides: dict[str, str]
+    depends: list[str]
+
+
+def canonical(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower()
+
+
+def distributions_in(paths: Iterable[str]) -> dict[str, str]:
+    """Name: version, of the Python distributions among a conda package's paths."""
+    matches = (DISTRIBUTION.search(path) for path in paths if "-info" in path)
+    return {canonical(match[1]): match[2] for match in matches if match}
+
+
+def conda_packages(prefix: Path) -> list[Installed]:
+    return [_conda_package(prefix, path) for path in sorted(prefix.glob("conda-meta/*-*-*.json"))]
+
+
+def _conda_package(prefix: Path, metadata: Path) -> Installed:
+    name, version, build = metadata.stem.rsplit("-", 2)
+    try:
+        fields = json.loads(files.read(metadata))
+    except ValueError:
+        fields = {}
+    sizes = {
+        entry["_path"]: entry.get("size_in_bytes")
+        for entry in fields.get("paths_data", {}).get("paths", [])
+        # A file that has the prefix written into it has no size known beforehand.
+        if entry.get("path_type") == "hardlink"
+        and entry.get("sha256_in_prefix") == entry.get("sha256")
+    }
+    paths = fields.get("files", [])
+    manifest = {f"{prefix}/{path}": sizes.get(path) for path in paths}
+    if fields:
+        manifest[str(metadata)] = None  # tells a package without files from one cut short
+    depends = [spec.split()[0] for spec in fields.get("depends", [])]
+    return Installed(name, version, build, metadata, manifest, distributions_in(paths), depends)
+
+
+def wheels(site_packages: Path, conda: list[Installed]) -> list[Installed]:
+    """The distributions that conda did not install."""
+    of_conda = {item for package in conda for item in package.provides.items()}
+    found = []
+    for metadata in sorted(site_packages.glob("*-*.*-info")):
+        name, version = metadata.stem.split("-")[:2]
+        installer = files.read(metadata / "INSTALLER").strip()
+        if (canonical(name), version) in of_conda and installer not in ("pip", "uv"):
+            continue
+        manifest = {
+            f"{site_packages}/{row[0]}": int(row[2]) if row[2].isdigit() else None
+            for row in csv.reader(files.read(metadata / "RECORD").splitlines())
+            if len(row) == 3
+        }
+        found.append(Installed(canonical(name), version, "", metadata, manifest, {}, []))
+    return found
+
+
+def requirements_of(wheel: Installed) -> list[str]:
+    """Extras included, since nothing records which of them were asked for."""
+    text = files.read(wheel.metadata / "METADATA")
+    return [canonical(name) for name in re.findall(r"^Requires-Dist: ([\w.-]+)", text, re.M)]
+
+
+def altered_files(packages: list[Installed], thorough: bool) -> set[str]:
+    """Files that are gone or have another size. Hashing gigabytes would take too long.
+
+    C headers are half of a framework's files and nothing runs them, so only a `thorough` look
+    includes those.
+    """
+    ignored = (".pyc",) if thorough else (".pyc", ".h", ".hpp", ".inc", ".cuh")
+    sizes: Manifest = {}
+    owners: Counter[str] = Counter()
+    for package in packages:
+        sizes.update(package.manifest)
+        owners.update(package.manifest.keys())
+    altered = set()
+    for path, size in sizes.items():
+        if not path.endswith(ignored):
+            try:
+                actual = os.lstat(path).st_size
+            except OSError:
+                altered.add(path)
+            else:
+                if size not in (None, actual) and owners[path] == 1:
+                    altered.add(path)
+    return altered
+
+
+def summarise(package: Installed, altered: set[str]) -> Package:
+    damaged = not package.manifest or not altered.isdisjoint(package.manifest)
+    return Package(package.name, package.version, package.build, list(package.provides), damaged)

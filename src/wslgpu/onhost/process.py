@@ -1,0 +1,52 @@
+"""Runs programs and keeps what they print for the log."""
+
+from __future__ import annotations
+
+import shlex
+import subprocess
+from pathlib import Path
+from typing import Mapping, Sequence
+
+from wslgpu.onhost.failure import StepError
+
+transcript: list[str] = []
+
+
+def attempt(
+    *command: str | Path, env: Mapping[str, str] | None = None, keep_open: Sequence[int] = ()
+) -> subprocess.CompletedProcess[str]:
+    words = [str(word) for word in command]
+    transcript.append(f"$ {shlex.join(words)}")
+    done = subprocess.run(
+        words,
+        env=env,
+        cwd="/",
+        pass_fds=keep_open,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+    )
+    transcript.append(done.stdout)
+    return done
+
+
+def run(
+    *command: str | Path,
+    cause: str = "step-failed",
+    env: Mapping[str, str] | None = None,
+    keep_open: Sequence[int] = (),
+) -> str:
+    """The command's output. If it fails, the step fails with `cause`."""
+    done = attempt(*command, env=env, keep_open=keep_open)
+    if done.returncode == 0:
+        return done.stdout
+    if any(sign in done.stdout for sign in ("No space left on device", "enough free space")):
+        cause = "disk-full"
+    program = Path(command[0]).name
+    raise StepError(cause, f"{program} exited with {done.returncode}:\n{tail(done.stdout)}")
+
+
+def tail(output: str, lines: int = 8) -> str:
+    return "\n".join([line[:500] for line in output.splitlines() if line.strip()][-lines:])

@@ -1,0 +1,42 @@
+"""The record that marks a prefix as ours and says what we put in it."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wslgpu.onhost import files, layout
+from wslgpu.onhost.boot import to_json
+from wslgpu.onhost.failure import StepError
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Record:
+    prefix: str
+    ready: bool = False  # False from before the first change until after the last
+    lock: str = ""
+    conda: list[str] = field(default_factory=list)
+    wheels: list[str] = field(default_factory=list)
+    built: dict[str, str] = field(default_factory=dict)  # name: the source it was built from
+    fittings: list[str] = field(default_factory=list)
+    format: int = FORMAT
+
+
+def load(prefix: Path) -> Record | None:
+    """None for a prefix that is not ours, such as a clone of one that is."""
+    path = prefix / layout.RECORD
+    try:
+        fields = json.loads(files.read(path))
+    except ValueError:
+        return None
+    if fields["format"] > FORMAT:
+        raise StepError("newer-format", f"{path} has format {fields['format']}")
+    record = Record(**fields)
+    return record if Path(record.prefix).resolve() == prefix.resolve() else None
+
+
+def save(record: Record, prefix: Path) -> None:
+    files.write(prefix / layout.RECORD, to_json(record, indent=1))

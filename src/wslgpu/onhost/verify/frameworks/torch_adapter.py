@@ -1,0 +1,142 @@
+from __future__ import annotations
+
+import multiprocessing
+import multiprocessing.connection
+import traceback
+from pathlib import Path
+from typing import Any, Callable
+
+import torch
+import torch.distributed as distributed
+
+from wslgpu.onhost.verify import libraries
+from wslgpu.onhost.verify.frameworks import Array, require_gpus
+from wslgpu.onhost.verify.results import CheckFailed
+
+
+class Adapter:
+    compiler = "jit"
+    parallel_step = "ddp-step"
+
+    def __init__(self, gpus: int) -> None:
+        self.title = f"PyTorch {torch.__version__}"
+        self.devices = [torch.device("cuda", n) for n in range(gpus)] or [torch.device("cpu")] * 2
+        torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = False
+        # One process for each device. Forking saves each an import, but only works before CUDA starts.
+        self._ranks = [Rank(n, self.devices) for n in range(len(self.devices))] if gpus != 1 else []
+        if gpus:
+            require_gpus(self.title, torch.cuda.device_count(), gpus)
+
+    def cuda_libraries(self) -> list[str]:
+        cuda = (torch.version.cuda or "").split(".")[0]
+        names = libraries.sonames(cuda, libraries.installed_version("cudnn") if cuda else "")
+        return [*names, "libtorch_cuda.so"]
+
+    def matmul(self, device: int, a: Array, b: Array) -> Array:
+        return (self._put(device, a) @ self._put(device, b)).cpu().numpy()
+
+    def repeated_matmul(self, device: int, matrix: Array) -> Callable[[int], object]:
+        tensor = self._put(device, matrix)
+
+        def multiply(times: int) -> object:
+            for _ in range(times):
+                product = tensor @ tensor
+            return product[0, 0].item()
+
+        return multiply
+
+    def conv(self, device: int, images: Array, kernel: Array) -> Array:
+        return _conv(self._put(device, images), self._put(device, kernel)).cpu().numpy()
+
+    def conv_gradients(
+        self, device: int, images: Array, kernel: Array, upstream: Array
+    ) -> list[Array]:
+        sources = [self._put(device, array).requires_grad_() for array in (images, kernel)]
+        _conv(*sources).backward(self._put(device, upstream))
+        return [source.grad.cpu().numpy() for source in sources]
+
+    def compiled(self, device: int, x: Array) -> Array:
+        # On a GPU, torch builds sinc with NVRTC at first use. torch.compile would need a C compiler.
+        t = self._put(device, x)
+        return (torch.sinc(t) + torch.tanh(t) * torch.exp(-t) + t**1.7).cpu().numpy()
+
+    def all_reduce(self, shares: list[Array]) -> list[Array]:
+        return self._on_every_rank(_all_reduce, shares)
+
+    def train_step(self, weights: Array, inputs: list[Array], targets: list[Array]) -> list[Array]:
+        return self._on_every_rank(_ddp_step, [weights] * len(inputs), inputs, targets)
+
+    def _put(self, device: int, array: Array) -> Any:
+        return torch.tensor(array, device=self.devices[device])
+
+    def _on_every_rank(self, task: Callable[..., Any], *arguments: list[Array]) -> list[Array]:
+        for rank, own in zip(self._ranks, zip(*arguments)):
+            rank.pipe.send((task, own))
+        results = {}
+        # In the order they come: when one rank dies, the others wait for it for ever.
+        while len(results) < len(self._ranks):
+            waiting = {rank.pipe: rank for rank in self._ranks if rank not in results}
+            for pipe in multiprocessing.connection.wait(list(waiting)):
+                results[waiting[pipe]] = waiting[pipe].result()  # type: ignore[index]
+        return [results[rank] for rank in self._ranks]
+
+
+class Rank:
+    def __init__(self, rank: int, devices: list[Any]) -> None:
+        self.rank, self.devices = rank, devices
+        context = multiprocessing.get_context("fork")
+        self.pipe, theirs = context.Pipe()
+        self.process = context.Process(target=self._serve, args=(theirs,), daemon=True)
+        self.process.start()
+        theirs.close()
+
+    def result(self) -> Array:
+        try:
+            result = self.pipe.recv()
+        except (EOFError, ConnectionError):
+            self.process.join()
+            result = f"ended with status {self.process.exitcode}"
+        if isinstance(result, str):
+            raise CheckFailed(f"rank {self.rank}: {result}")
+        return result
+
+    def _serve(self, pipe: Any) -> None:
+        device = self.devices[self.rank]
+        while True:
+            task, arrays = pipe.recv()
+            try:
+                self._join(device)
+                result = task(*(torch.tensor(array, device=device) for array in arrays))
+                pipe.send(result.detach().cpu().numpy())
+            except Exception as error:
+                traceback.print_exc()
+                pipe.send(f"{type(error).__name__}: {error}"[:2000])
+
+    def _join(self, device: Any) -> None:
+        if not distributed.is_initialized():
+            if device.type == "cuda":
+                torch.cuda.set_device(device)
+            distributed.init_process_group(
+                "nccl" if device.type == "cuda" else "gloo",
+                store=distributed.FileStore(str(Path("ranks").resolve()), len(self.devices)),
+                rank=self.rank,
+                world_size=len(self.devices),
+            )
+
+
+def _conv(images: Any, kernel: Any) -> Any:
+    output = torch.nn.functional.conv2d(images.permute(0, 3, 1, 2), kernel.permute(3, 2, 0, 1))
+    return output.permute(0, 2, 3, 1)
+
+
+def _all_reduce(share: Any) -> Any:
+    distributed.all_reduce(share)
+    return share
+
+
+def _ddp_step(weights: Any, inputs: Any, targets: Any) -> Any:
+    layer = torch.nn.Linear(*weights.shape, bias=False)
+    layer.weight = torch.nn.Parameter(weights.T.contiguous())
+    model = torch.nn.parallel.DistributedDataParallel(layer)
+    torch.nn.functional.mse_loss(model(inputs), targets).backward()
+    return (layer.weight - layer.weight.grad).T

@@ -1,0 +1,1 @@
+"""Solves recipes and the users' own envs into locks, on the controller."""

@@ -1,0 +1,1 @@
+"""Locks, the presets that ship them, and which lock fits which host."""

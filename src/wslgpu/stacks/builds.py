@@ -1,0 +1,105 @@
+"""What the frameworks among some packages were built for."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from wslgpu.data import decode, read_yaml
+from wslgpu.onhost.verify.supervisor import FRAMEWORKS
+from wslgpu.units import numbers
+
+TITLES = {"tensorflow": "TensorFlow", "torch": "PyTorch", "jax": "JAX"}
+CUDA_RUNTIME = re.compile(r"nvidia-cuda-runtime(-cu\d+)?|cudatoolkit|cuda-cudart|pytorch-cuda")
+CUDNN = re.compile(r"nvidia-cudnn(-cu\d+)?|cudnn")
+
+
+@dataclass(frozen=True)
+class Generation:
+    capability: str
+    since: str
+    name: str
+    cards: str
+
+
+@dataclass(frozen=True)
+class CudnnRange:
+    since: str
+    oldest: str
+    newest: str
+
+
+@dataclass(frozen=True)
+class Row:
+    since: str
+    cuda: str
+    sm: str
+    cudnn: str = ""
+    ptx: str = ""
+
+
+@dataclass(frozen=True)
+class Compatibility:
+    drivers: dict[str, dict[str, str]]
+    generations: list[Generation]
+    cudnn: list[CudnnRange]
+    builds: dict[str, list[Row]]
+
+
+@cache
+def compatibility() -> Compatibility:
+    return decode(Compatibility, read_yaml(Path(__file__).with_name("compatibility.yaml")))
+
+
+@dataclass(frozen=True)
+class Build:
+    framework: str
+    version: str
+    cuda: str
+    cudnn: str  # the one beside it; empty if there is none, or it is linked in
+    row: Row
+
+    def __str__(self) -> str:
+        return f"{TITLES[self.framework]} {self.version} (CUDA {self.cuda})"
+
+    def misfit(self, capability: str) -> str | None:
+        """None if it runs on such a GPU, and otherwise whether that is too-old or too-new."""
+        gpu = numbers(capability)
+        code = [divmod(int(sm), 10) for sm in self.row.sm.split()]
+        cudnn = [row for row in compatibility().cudnn if numbers(row.since) <= numbers(self.cudnn)]
+        if gpu < min(code) or (cudnn and gpu < numbers(cudnn[-1].oldest)):
+            return "too-old"
+        if cudnn and gpu > numbers(cudnn[-1].newest):
+            return "too-new"
+        # Machine code runs on later GPUs of its own major, and on no others.
+        if any(sm[0] == gpu[0] and sm <= gpu for sm in code):
+            return None
+        known = [g for g in compatibility().generations if numbers(g.since) <= numbers(self.cuda)]
+        compilable = self.row.ptx and numbers(self.row.ptx) <= gpu <= numbers(known[-1].capability)
+        return None if compilable else "too-new"
+
+
+def builds_in(packages: dict[str, str]) -> list[Build]:
+    """From name: version. A framework without CUDA, or older than the table, gives none."""
+    cudnn, builds = version_of(CUDNN, packages), []
+    for framework, names in FRAMEWORKS.items():
+        version = next((packages[name] for name in names if name in packages), "")
+        rows = [
+            r for r in compatibility().builds[framework] if numbers(r.since) <= numbers(version)
+        ]
+        if framework == "tensorflow":  # each release is built for one CUDA
+            cuda = rows[-1].cuda if rows else ""
+        else:
+            variant = re.search(r"\+cu(\d+)(\d)$", version)
+            runtime = numbers(version_of(CUDA_RUNTIME, packages))[:2]
+            cuda = ".".join(variant.groups() if variant else map(str, runtime))
+            rows = [row for row in rows if numbers(row.cuda) <= numbers(cuda)]
+        if rows:
+            builds.append(Build(framework, version, cuda, cudnn, rows[-1]))
+    return builds
+
+
+def version_of(pattern: re.Pattern[str], packages: dict[str, str]) -> str:
+    return next((version for name, version in packages.items() if pattern.fullmatch(name)), "")

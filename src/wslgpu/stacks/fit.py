@@ -1,0 +1,107 @@
+"""Which of an env's locks a host gets."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from wslgpu.diagnosis.findings import Finding, finding
+from wslgpu.errors import Problem
+from wslgpu.onhost.probe.cuda import Gpu
+from wslgpu.stacks.builds import Build, builds_in, compatibility
+from wslgpu.stacks.lock import Lock
+from wslgpu.units import numbers
+
+TENSORFLOW_1 = (
+    "Use NVIDIA's CUDA 11 build of TensorFlow 1.15 (nvidia-tensorflow, or the container "
+    "nvcr.io/nvidia/tensorflow:23.03-tf1-py3), or move the code to TensorFlow 2."
+)
+TENSORFLOW_ON_BLACKWELL = (
+    "Use NVIDIA's container nvcr.io/nvidia/tensorflow:25.02-tf2-py3 or conda-forge's CUDA 12.8 build "
+    "of TensorFlow, or run Keras 3 on the `torch` or `jax` preset."
+)
+
+
+@dataclass(frozen=True)
+class Hardware:
+    gpus: list[Gpu]
+    cuda: str  # the newest that the driver runs
+    driver: str
+    on_wsl: bool
+
+
+@dataclass(frozen=True)
+class Choice:
+    lock: Lock
+    reason: str
+
+
+def choose(locks: list[Lock], hardware: Hardware, current: str | None = None) -> Choice:
+    """The host's `current` lock while it fits, and otherwise the first that does."""
+    problems = {lock.name: obstacles(builds_in(lock.packages), hardware) for lock in locks}
+    fitting = [lock for lock in locks if not problems[lock.name]]
+    if not fitting:
+        raise Problem(*_smallest_change(list(problems.values())))
+    lock = next((lock for lock in fitting if lock.name == current), fitting[0])
+    if not hardware.gpus:
+        why = "no GPU narrows the choice"
+    else:
+        capabilities = " and ".join(sorted({gpu.capability for gpu in hardware.gpus}, key=numbers))
+        why = f"runs on compute capability {capabilities} with a CUDA {hardware.cuda} driver"
+    if lock is not fitting[0]:
+        why += "; kept, since it still fits"
+    elif lock is not locks[0]:
+        why += f"; {problems[locks[locks.index(lock) - 1].name][0].evidence}"
+    return Choice(lock, f"{' and '.join(map(str, builds_in(lock.packages)))}: {why}")
+
+
+def obstacles(builds: list[Build], hardware: Hardware) -> list[Finding]:
+    found = []
+    for build in builds if hardware.gpus else []:
+        for gpu in {gpu.capability: gpu for gpu in hardware.gpus}.values():
+            if misfit := build.misfit(gpu.capability):
+                found.append(_wrong_gpu(build, gpu, misfit))
+        if numbers(hardware.cuda)[0] < numbers(build.cuda)[0]:
+            found.append(_old_driver(build, hardware))
+    return found
+
+
+def _smallest_change(problems: list[list[Finding]]) -> list[Finding]:
+    """A driver update if one would do, and the smallest: later locks ask less of the driver."""
+    for found in reversed(problems):
+        if all(each.id == "driver-too-old" for each in found):
+            return found
+    # No driver helps. The nearest miss is the newest lock for a new card, and the oldest for an old.
+    causes = [{each.id for each in found} for found in problems]
+    nearest = problems[-1] if all("gpu-too-old" in ids for ids in causes) else problems[0]
+    misfits = [each for each in nearest if each.id != "driver-too-old"]
+    if not set.intersection(*causes) & {"gpu-too-old", "gpu-too-new"}:
+        fix = "No one build runs on all of this host's GPUs. Take out or switch off the oldest."
+        return [replace(each, fix=fix) for each in misfits]
+    return misfits
+
+
+def _wrong_gpu(build: Build, gpu: Gpu, misfit: str) -> Finding:
+    evidence = f"{build} cannot run on the {gpu.name} (compute capability {gpu.capability})"
+    known = [
+        g for g in compatibility().generations if numbers(g.capability) <= numbers(gpu.capability)
+    ]
+    if misfit == "too-old" or not known:
+        fix = "Use an older build: docs/stacks.md shows which preset covers this GPU, if any does."
+    elif build.framework == "tensorflow" and build.version.startswith("1."):
+        fix = TENSORFLOW_1
+    elif build.framework == "tensorflow" and known[-1].name == "Blackwell":
+        fix = TENSORFLOW_ON_BLACKWELL
+    else:
+        fix = f"Use a build for CUDA {known[-1].since} or later."
+    return finding(f"gpu-{misfit}", evidence, fix=fix)
+
+
+def _old_driver(build: Build, hardware: Hardware) -> Finding:
+    first = compatibility().drivers[build.cuda.split(".")[0]]
+    which = f"driver {hardware.driver}" if hardware.driver else "the driver"
+    evidence = f"{build} needs more than the CUDA {hardware.cuda} of {which}"
+    if hardware.on_wsl:
+        fix = f"Update NVIDIA's driver in Windows to {first['windows']} or later."
+    else:
+        fix = f"Update NVIDIA's driver to {first['linux']} or later."
+    return finding("driver-too-old", evidence, fix=fix)

@@ -1,0 +1,105 @@
+"""A lock: every file of an env, by name and SHA-256, with no addresses."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+
+from wslgpu.data import decode, read_yaml
+from wslgpu.errors import UsageError
+from wslgpu.onhost import files
+
+T = TypeVar("T")
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Artifact:
+    """A file that the store can hold."""
+
+    name: str
+    version: str
+    file: str
+    sha256: str
+    size: int  # 0 if the index did not say
+
+    def __post_init__(self) -> None:
+        # These two become a path in the store and a line for an installer.
+        if not re.fullmatch(r"[0-9a-f]{64}", self.sha256):
+            raise ValueError(f"{self.name}: {self.sha256!r} is not a SHA-256")
+        if not re.fullmatch(r"\w[\w.+!=-]*", self.file):
+            raise ValueError(f"{self.name}: {self.file!r} is not a plain file name")
+
+
+@dataclass(frozen=True)
+class CondaPackage(Artifact):
+    channel: str  # with its platform, as in conda-forge/noarch
+    provides: dict[str, str] = field(default_factory=dict)  # the Python distributions in it
+
+    @property
+    def build(self) -> str:
+        return self.file.removesuffix(".conda").removesuffix(".tar.bz2").rpartition("-")[2]
+
+
+@dataclass(frozen=True)
+class Lock:
+    name: str
+    python: str  # such as 3.11
+    conda: list[CondaPackage]  # each after those it needs
+    wheels: list[Artifact]
+    settings: dict[str, str] = field(default_factory=dict)  # variables that the env needs
+
+    @property
+    def distributions(self) -> dict[str, str]:
+        """Name: version, of the Python distributions, whoever installs them."""
+        provided = {name: version for p in self.conda for name, version in p.provides.items()}
+        return provided | {wheel.name: wheel.version for wheel in self.wheels}
+
+    @property
+    def packages(self) -> dict[str, str]:
+        versions = {package.name: package.version for package in self.conda} | self.distributions
+        return dict(sorted(versions.items()))
+
+
+def load(kind: type[T], path: Path) -> T:
+    remedy = "Restore the file, or delete it and run `wslgpu lock`."
+    try:
+        content = read_yaml(path)
+        version = content.pop("format", None) if isinstance(content, dict) else None
+        if not isinstance(version, int):
+            raise ValueError("it has no `format`")
+        if version > FORMAT:
+            raise UsageError(
+                f"{path}: a newer wslgpu wrote this (format {version}). Update wslgpu."
+            )
+        return decode(kind, content)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise UsageError(f"{path}:{line}: {error.problem}. {remedy}") from error
+    except (OSError, ValueError, yaml.YAMLError) as error:
+        raise UsageError(f"{path}: this is not a lock: {error}. {remedy}") from error
+
+
+def save(content: Any, path: Path, heading: str) -> None:
+    """One line for each package, so that a diff shows what moved."""
+    text = yaml.dump({"format": FORMAT, **asdict(content)}, Dumper=_Dumper, width=1 << 20)
+    files.write(path, f"# {heading}\n{text}")
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+_Dumper.add_representer(
+    dict,
+    lambda dumper, mapping: dumper.represent_mapping(
+        "tag:yaml.org,2002:map",
+        [(key, value) for key, value in mapping.items() if (key, value) != ("provides", {})],
+        flow_style="sha256" in mapping,
+    ),
+)

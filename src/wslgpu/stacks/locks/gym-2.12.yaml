@@ -1,0 +1,140 @@
+# Made by `python -m wslgpu.locking.relock`.
+format: 1
+name: gym-2.12
+python: '3.10'
+conda:
+- {name: tzdata, version: 2026c, file: tzdata-2026c-h151e31d_0.conda, sha256: b928c30ddcb0e3f544c6eade8352737e6e610e263276b90232db6a578ef899d8, size: 118849, channel: conda-forge/noarch}
+- {name: libzlib, version: 1.3.2, file: libzlib-1.3.2-h25fd6f3_3.conda, sha256: eb8a0db0aa570124f7d2a93d7c7f596e3390df5e047818d873baad32985fc736, size: 63713, channel: conda-forge/linux-64}
+- {name: libgomp, version: 16.2.0, file: libgomp-16.2.0-he0feb66_7.conda, sha256: 92a0bb350c7be6a4eedcb4e111c60aefd176018e6b1c009a6e025dbe9bbcd758, size: 640566, channel: conda-forge/linux-64}
+- {name: _openmp_mutex, version: '4.5', file: _openmp_mutex-4.5-20_gnu.conda, sha256: 1dd3fffd892081df9726d7eb7e0dea6198962ba775bd88842135a4ddb4deb3c9, size: 28948, channel: conda-forge/linux-64}
+- {name: libgcc, version: 16.2.0, file: libgcc-16.2.0-ha9f2e26_7.conda, sha256: e031634c3a928f9594eba868bc46ef5230d6571a364a0c63215b06c4563bfcea, size: 1058444, channel: conda-forge/linux-64}
+- {name: tk, version: 8.6.13, file: tk-8.6.13-noxft_h1df4ec4_4.conda, sha256: a1a241d172c1ccab067ba245206dd048bc3c2d1b84504b53c9468e99adfc16a1, size: 3566806, channel: conda-forge/linux-64}
+- {name: ncurses, version: '6.6', file: ncurses-6.6-hdb14827_1.conda, sha256: 5d46557214ed184381dafe835b7c94a474a1c3b307a08a250b1ea4779b44ffb3, size: 911196, channel: conda-forge/linux-64}
+- {name: readline, version: '8.3', file: readline-8.3-hd6e31c0_1.conda, sha256: 01b3fe073a66e321970d09e04b388708f8cbdca5cdfbfcb7c9eeb470ad10383d, size: 348899, channel: conda-forge/linux-64}
+- {name: ca-certificates, version: 2026.10.18, file: ca-certificates-2026.10.18-hbd8a1cb_0.conda, sha256: d65aa0c8990f34e1e86e6b505c8a149fea6cfbfcccef087a77c0bcb0b4fbe159, size: 129191, channel: conda-forge/noarch}
+- {name: openssl, version: 3.6.5, file: openssl-3.6.5-h781a0a9_0.conda, sha256: 9c1533f1cf784f0e250919c0c9762d0b0e6bc727a79290ffb7cea1ceca1d038c, size: 3195299, channel: conda-forge/linux-64}
+- {name: libxcrypt, version: 4.4.38, file: libxcrypt-4.4.38-h280c20c_0.conda, sha256: f7e9292dd219a6435bbb1223da9586c3e70d66d169c5a92f08db3f2127df04e9, size: 101957, channel: conda-forge/linux-64}
+- {name: libuuid, version: 2.42.4, file: libuuid-2.42.4-hcfc3c73_0.conda, sha256: f34b8d1de9a2bf62476d8608057d9b8a918d97444236dc53a47128f2fae79041, size: 34442, channel: conda-forge/linux-64}
+- {name: libsqlite, version: 3.54.1, file: libsqlite-3.54.1-h0737f62_100.conda, sha256: 107ba2f9134b45a6fdaf8d2485f432e3a643fdfaf711a325d0c9139b580b3523, size: 980418, channel: conda-forge/linux-64}
+- {name: libnsl, version: 2.0.1, file: libnsl-2.0.1-hb9d3cd8_1.conda, sha256: 927fe72b054277cde6cb82597d0fcf6baf127dcbce2e0a9d8925a68f1265eef5, size: 33731, channel: conda-forge/linux-64}
+- {name: liblzma, version: 5.8.3, file: liblzma-5.8.3-hb03c661_1.conda, sha256: 9787df8c22a59c9a70d3e5a10db9ad663485e75e9ccc3f09bd092cb7b95e0dab, size: 112995, channel: conda-forge/linux-64}
+- {name: libffi, version: 3.7.0, file: libffi-3.7.0-h81df57d_1.conda, sha256: c8c7583ef063bc3c430f1d48298e5ad24f796a35c22ed5b14183325825a61106, size: 68004, channel: conda-forge/linux-64}
+- {name: libexpat, version: 2.8.5, file: libexpat-2.8.5-hd2095e1_0.conda, sha256: 6de73033a7c5f712c9c5a54124e4581e025691029835e5bceaf10a333a7e7bc0, size: 77893, channel: conda-forge/linux-64}
+- {name: zstd, version: 1.5.7, file: zstd-1.5.7-hb78ec9c_7.conda, sha256: 47d682b9f6d6ec9eb1a6e6c3e75ea6273e899e78fb7fc59f81d39745009fbc60, size: 601301, channel: conda-forge/linux-64}
+- {name: ld_impl_linux-64, version: 2.46.1, file: ld_impl_linux-64-2.46.1-default_hbd61a6d_103.conda, sha256: 901649b1edbe841fd4ee7e2d491a05184ed540eb01cdae506872f344babc1d28, size: 742109, channel: conda-forge/linux-64}
+- {name: bzip2, version: 1.0.8, file: bzip2-1.0.8-hda65f42_10.conda, sha256: 1a0d382c515ebf55f8ee1f38c8b81bc95af5c2acc42ad53b66bc5df932032f96, size: 257808, channel: conda-forge/linux-64}
+- {name: python, version: 3.10.22, file: python-3.10.22-h267e890_0_cpython.conda, sha256: 819fa140a71ab005c448bf164eb182f91610b50f0bffca5b0b94cb6773c5e2f4, size: 25334749, channel: conda-forge/linux-64}
+- {name: packaging, version: '26.3', file: packaging-26.3-pyhc364b38_0.conda, sha256: c432626b16768b8dab228bfb706f7060c2d462a21c516d240f68f2f902b5a044, size: 116363, channel: conda-forge/noarch, provides: {packaging: '26.3'}}
+- {name: wheel, version: 0.48.0, file: wheel-0.48.0-pyhd8ed1ab_0.conda, sha256: ba64b29b6d418024cb565081a1799262cb2780d2534ff4c14f76aa858c4286cd, size: 34528, channel: conda-forge/noarch, provides: {wheel: 0.48.0}}
+- {name: setuptools, version: 84.0.0, file: setuptools-84.0.0-pyh332efcf_0.conda, sha256: 9e200ee5f9ff19a4d94e4b51c4856d53dec849f91032f345cf0c6bc3d51a7183, size: 524488, channel: conda-forge/noarch, provides: {setuptools: 84.0.0}}
+- {name: pip, version: 26.2.1, file: pip-26.2.1-pyh8b19718_0.conda, sha256: c205bae42eb11b364fe3663a817cbcbc20a8ef544c6b2ff6f391013487117259, size: 1199593, channel: conda-forge/noarch, provides: {pip: 26.2.1}}
+- {name: libstdcxx, version: 16.2.0, file: libstdcxx-16.2.0-h934c35e_7.conda, sha256: fa7018298629fc429971fffd6ecba3d27a7b02e4e890d6a93ea01ffebe8cb745, size: 6615436, channel: conda-forge/linux-64}
+- {name: libstdcxx-ng, version: 16.2.0, file: libstdcxx-ng-16.2.0-hdf11a46_7.conda, sha256: 337f481db36cc357884f05f404ccd1b3a7e0fc1ee48ec5c884e4281d213bc863, size: 28665, channel: conda-forge/linux-64}
+- {name: libgcc-ng, version: 16.2.0, file: libgcc-ng-16.2.0-h69a702a_7.conda, sha256: 03b54d7008de080a17cc2174b0e4acd6d06e1c981b2eb19846f46d8f59966034, size: 28616, channel: conda-forge/linux-64}
+- {name: cudatoolkit, version: 11.8.0, file: cudatoolkit-11.8.0-h4ba93d1_13.conda, sha256: 1797bacaf5350f272413c7f50787c01aef0e8eb955df0f0db144b10be2819752, size: 715605660, channel: conda-forge/linux-64}
+wheels:
+- {name: absl-py, version: 2.5.1, file: absl_py-2.5.1-py3-none-any.whl, sha256: 721200f2f0e9960f2ca9dc3a2a706b201f5f75d812c158f059cbbe29eeafbdb8, size: 137673}
+- {name: asttokens, version: 3.0.2, file: asttokens-3.0.2-py3-none-any.whl, sha256: 9da13157f5b28becde0bd374fc677dcd3c290614264eff096f167c469cd9f933, size: 28702}
+- {name: astunparse, version: 1.6.3, file: astunparse-1.6.3-py2.py3-none-any.whl, sha256: c2652417f2c8b5bb325c885ae329bdf3f86424075c4fd1a128674bc6fba4b8e8, size: 12732}
+- {name: certifi, version: 2026.10.19.post1, file: certifi-2026.10.19.post1-py3-none-any.whl, sha256: 1324c476b4811eff41a8bc2122cd0bbd4d9c7234c725446d99ab1612b3a7fdd2, size: 134047}
+- {name: cffi, version: 2.1.1, file: cffi-2.1.1-cp310-cp310-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: 194cffa889098ced9976c3fc6340305e43f6303657d298da55366907c05c22d6, size: 218742}
+- {name: chardet, version: 7.8.0, file: chardet-7.8.0-cp310-cp310-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl, sha256: 3d242ffa143185dbe786bd67b9416afc8edae01311ef6cecb736c9f6548e3b0d, size: 1829368}
+- {name: charset-normalizer, version: 3.5.3, file: charset_normalizer-3.5.3-cp310-cp310-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl, sha256: b6dad86d938104f9d43404029e5fc8392f82762d171933be4f192a6008bffa53, size: 263930}
+- {name: cloudpickle, version: 3.1.3, file: cloudpickle-3.1.3-py3-none-any.whl, sha256: 1654f4f18e416447210a63c5c25a135d65a292156aa5fa519dfa4baf7726dddb, size: 22399}
+- {name: comm, version: 0.2.3, file: comm-0.2.3-py3-none-any.whl, sha256: c615d91d75f7f04f095b30d1c1711babd43bdc6419c1be9886a85f2f4e489417, size: 7294}
+- {name: contourpy, version: 1.3.2, file: contourpy-1.3.2-cp310-cp310-manylinux_2_17_x86_64.manylinux2014_x86_64.whl, sha256: ad687a04bc802cbe8b9c399c07162a3c35e227e2daccf1668eb1f278cb698631, size: 325027}
+- {name: cryptography, version: 45.0.7, file: cryptography-45.0.7-cp37-abi3-manylinux_2_28_x86_64.whl, sha256: b04f85ac3a90c227b6e5890acb0edbaf3140938dbecf07bff618bf3638578cf1, size: 4450132}
+- {name: cycler, version: 0.12.1, file: cycler-0.12.1-py3-none-any.whl, sha256: 85cef7cff222d8644161529808465972e51340599459b8ac3ccbac5a854e0d30, size: 8321}
+- {name: debugpy, version: 1.8.23, file: debugpy-1.8.23-py2.py3-none-any.whl, sha256: 3de923cdca73124a59f380cef34fbfd7c04d1b9640128247551959f85a9c9813, size: 3359241}
+- {name: decorator, version: 5.3.2, file: decorator-5.3.2-py3-none-any.whl, sha256: d3fb2a434ac31e231d14175ecbda823d83f26b7e45270cd7cd4d0350264b79e2, size: 11830}
+- {name: doodleverse-utils, version: 0.0.43, file: doodleverse_utils-0.0.43-py3-none-any.whl, sha256: bc2acfee04c1b2a81dccfaf96d1242b413bfc9003d89519ef2f00ce2bbcbb58e, size: 45315}
+- {name: exceptiongroup, version: 1.2.2, file: exceptiongroup-1.2.2-py3-none-any.whl, sha256: 3111b9d131c238bec2f8f516e123e14ba243563fb135d3fe885990585aa7795b, size: 16453}
+- {name: executing, version: 2.3.0, file: executing-2.3.0-py3-none-any.whl, sha256: 736e859c9f8701f11fcf516856f26f562e04776387824b43a35a1dfe21c84122, size: 29393}
+- {name: filelock, version: 4.1.0, file: filelock-4.1.0-py3-none-any.whl, sha256: 2ce9818e3e2d8f284c1a964414447ef148d42a5fd5e2a477a7118e574b293ec1, size: 133003}
+- {name: flatbuffers, version: 26.12.11, file: flatbuffers-26.12.11-py3-none-any.whl, sha256: d66fbef33012bcb895eed8254f91ced8c3d5ef4ed6019ae3fe96195edd53e6b3, size: 30962}
+- {name: fonttools, version: 4.65.0, file: fonttools-4.65.0-cp310-cp310-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: fb53892b570f7f1f0055e75fc4de32673e32f749c4c8a606b63d5c436650e634, size: 5253649}
+- {name: fsspec, version: 2026.9.0, file: fsspec-2026.9.0-py3-none-any.whl, sha256: 8dd6e646e99ea382bd85f97a45e6b526a442d79423a7dc673f1e2756d05fcb5f, size: 221738}
+- {name: gast, version: 0.4.0, file: gast-0.4.0-py3-none-any.whl, sha256: b7adcdd5adbebf1adf17378da5ba3f543684dbec47b1cda1f3997e573cd542c4, size: 9824}
+- {name: google-auth, version: 2.63.7, file: google_auth-2.63.7-py3-none-any.whl, sha256: f16b9bebc3ce358cbc1196d2ce052c8aad0742a0ab869ec07f85de586abb6058, size: 283441}
+- {name: google-auth-oauthlib, version: 1.0.0, file: google_auth_oauthlib-1.0.0-py2.py3-none-any.whl, sha256: 95880ca704928c300f48194d1770cf5b1462835b6e49db61445a520f793fd5fb, size: 18926}
+- {name: google-pasta, version: 0.2.0, file: google_pasta-0.2.0-py3-none-any.whl, sha256: b32482794a366b5366a32c92a9a9201b107821889935a02b3e51f6b432ea84ed, size: 57471}
+- {name: grpcio, version: 1.74.0, file: grpcio-1.74.0-cp310-cp310-manylinux_2_17_x86_64.manylinux2014_x86_64.whl, sha256: c3d7bd6e3929fd2ea7fbc3f562e4987229ead70c9ae5f01501a46701e08f1ad9, size: 6215172}
+- {name: h5py, version: 3.16.0, file: h5py-3.16.0-cp310-cp310-manylinux_2_28_x86_64.whl, sha256: 8975273c2c5921c25700193b408e28d6bdd0111c37468b2d4e25dcec4cd1d84d, size: 5065352}
+- {name: hf-xet, version: 1.8.2, file: hf_xet-1.8.2-cp38-abi3-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: 37ca99065226ae1795d51108603d3b7822e2f95b6e643aa10a10ab59d0704802, size: 4416444}
+- {name: huggingface-hub, version: 0.36.2, file: huggingface_hub-0.36.2-py3-none-any.whl, sha256: 48f0c8eac16145dfce371e9d2d7772854a4f591bcb56c9cf548accf531d54270, size: 566395}
+- {name: idna, version: '3.22', file: idna-3.22-py3-none-any.whl, sha256: 31a31af1332d71003834bba75d6ace36b5c68932a27e803d745d3fb0e78988e4, size: 70668}
+- {name: imageio, version: 2.38.0, file: imageio-2.38.0-py3-none-any.whl, sha256: 474ea3a39e36e0e8e02d81d7f10412aaecec7a2825e5fbc4f44cbcd7bb7cebfc, size: 328055}
+- {name: ipykernel, version: 7.2.0, file: ipykernel-7.2.0-py3-none-any.whl, sha256: 3bbd4420d2b3cc105cbdf3756bfc04500b1e52f090a90716851f3916c62e1661, size: 118788}
+- {name: ipython, version: 8.23.0, file: ipython-8.23.0-py3-none-any.whl, sha256: 07232af52a5ba146dc3372c7bf52a0f890a23edf38d77caef8d53f9cdc2584c1, size: 814238}
+- {name: jax, version: 0.4.16, file: jax-0.4.16-py3-none-any.whl, sha256: c37d8eee6dec3763d9428fdf318a9351369f19ceaa174b11696b3d7960a43d5b, size: 1642262}
+- {name: jedi, version: 0.20.2, file: jedi-0.20.2-py2.py3-none-any.whl, sha256: cd9f187fc3e25f7ebe0f512b436369db1f9d8b7c242a0b23159a7c0fd012fb1b, size: 4886924}
+- {name: joblib, version: 1.6.0, file: joblib-1.6.0-py3-none-any.whl, sha256: 3dbbf9f6e4b592a2357b854608e980fe6390d131d7a82f011a377ef2ebef7aba, size: 306115}
+- {name: jupyter-client, version: 8.8.0, file: jupyter_client-8.8.0-py3-none-any.whl, sha256: f93a5b99c5e23a507b773d3a1136bd6e16c67883ccdbd9a829b0bbdb98cd7d7a, size: 107371}
+- {name: jupyter-core, version: 5.9.1, file: jupyter_core-5.9.1-py3-none-any.whl, sha256: ebf87fdc6073d142e114c72c9e29a9d7ca03fad818c5d300ce2adc1fb0743407, size: 29032}
+- {name: keras, version: 2.12.0, file: keras-2.12.0-py2.py3-none-any.whl, sha256: 35c39534011e909645fb93515452e98e1a0ce23727b55d4918b9c58b2308c15e, size: 1737695}
+- {name: kiwisolver, version: 1.5.1, file: kiwisolver-1.5.1-cp310-cp310-manylinux_2_12_x86_64.manylinux2010_x86_64.whl, sha256: e05c2f7925f1d88778e53cb44f14e0223204a3bdd09a41664750363acfb1f2ef, size: 1628782}
+- {name: lazy-loader, version: '0.6', file: lazy_loader-0.6-py3-none-any.whl, sha256: 77253be3391b06124a0e16105bd663b6c54470af1a9ca8e1cf026f38d58ed056, size: 8791}
+- {name: libclang, version: 18.1.1, file: libclang-18.1.1-py2.py3-none-manylinux2010_x86_64.whl, sha256: c533091d8a3bbf7460a00cb6c1a71da93bffe148f172c7d03b1c31fbf8aa2a0b, size: 24515943}
+- {name: markdown, version: 3.10.3, file: markdown-3.10.3-py3-none-any.whl, sha256: fa6c92a00a4a3c98b22728c64a935ae1928250ae65058a6ded814d2cc29a4cea, size: 110757}
+- {name: markupsafe, version: 3.0.4, file: markupsafe-3.0.4-cp310-cp310-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl, sha256: d1aca03ede943eb80ab3d63bb082c84b7aab85ea83bd0fd0c200260945fb49d9, size: 20712}
+- {name: matplotlib, version: 3.10.9, file: matplotlib-3.10.9-cp310-cp310-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: 1aa972116abb4c9d201bf245620b433726cb6856f3bef6a78f776a00f5c92d37, size: 8769389}
+- {name: matplotlib-inline, version: 0.2.2, file: matplotlib_inline-0.2.2-py3-none-any.whl, sha256: 3c821cf1c209f59fb2d2d64abbf5b23b67bcb2210d663f9918dd851c6da1fcf6, size: 9534}
+- {name: ml-dtypes, version: 0.5.4, file: ml_dtypes-0.5.4-cp310-cp310-manylinux_2_27_x86_64.manylinux_2_28_x86_64.whl, sha256: 388d399a2152dd79a3f0456a952284a99ee5c93d3e2f8dfe25977511e0515270, size: 5030369}
+- {name: narwhals, version: 2.30.0, file: narwhals-2.30.0-py3-none-any.whl, sha256: b46b33de7b34d75af41bfcb1e1c4cebf9f0426e2c5d1a72a88e57adae9ffefba, size: 510243}
+- {name: natsort, version: 8.4.0, file: natsort-8.4.0-py3-none-any.whl, sha256: 4732914fb471f56b5cce04d7bae6f164a592c7712e1c85f9ef585e197299521c, size: 38268}
+- {name: nest-asyncio, version: 1.6.0, file: nest_asyncio-1.6.0-py3-none-any.whl, sha256: 87af6efd6b5e897c81050477ef65c62e2b2f35d51703cae01aff2905b1852e1c, size: 5195}
+- {name: networkx, version: 3.4.2, file: networkx-3.4.2-py3-none-any.whl, sha256: df5d4365b724cf81b8c6a7312509d0c22386097011ad1abe274afd5e9d3bbc5f, size: 1723263}
+- {name: numpy, version: 1.24.3, file: numpy-1.24.3-cp310-cp310-manylinux_2_17_x86_64.manylinux2014_x86_64.whl, sha256: 2d926b52ba1367f9acb76b0df6ed21f0b16a1ad87c6720a1121674e5cf63e2b6, size: 17281879}
+- {name: nvidia-cublas-cu11, version: 11.11.3.6, file: nvidia_cublas_cu11-11.11.3.6-py3-none-manylinux2014_x86_64.whl, sha256: 60252822adea5d0b10cd990a7dc7bedf7435f30ae40083c7a624a85a43225abc, size: 417870460}
+- {name: nvidia-cuda-nvcc-cu11, version: 11.8.89, file: nvidia_cuda_nvcc_cu11-11.8.89-py3-none-manylinux2014_x86_64.whl, sha256: f8e1e995166c884f2f5bf94975d7abb89175363b8712f7f81cd38d0df1b2cd85, size: 19516527}
+- {name: nvidia-cudnn-cu11, version: 8.6.0.163, file: nvidia_cudnn_cu11-8.6.0.163-py3-none-manylinux1_x86_64.whl, sha256: add207b5fb149cfa02919b8f413364ff4ed348a202f6ae3d7922ae5303fa38a3, size: 715706642}
+- {name: oauthlib, version: 4.0.1, file: oauthlib-4.0.1-py3-none-any.whl, sha256: 498a298876e996301950a5b053d12c31628bb7b895db03666430c69ce182eb61, size: 161934}
+- {name: opt-einsum, version: 3.4.0, file: opt_einsum-3.4.0-py3-none-any.whl, sha256: 69bb92469f86a1565195ece4ac0323943e83477171b91d24c35afe028a90d7cd, size: 71932}
+- {name: pandas, version: 2.3.3, file: pandas-2.3.3-cp310-cp310-manylinux_2_24_x86_64.manylinux_2_28_x86_64.whl, sha256: dd7478f1463441ae4ca7308a70e90b33470fa593429f9d4c578dd00d1fa78838, size: 12769373}
+- {name: parso, version: 0.8.8, file: parso-0.8.8-py2.py3-none-any.whl, sha256: 240c5454e1bd2bcde472260640c1bd2ca64ca208f9e774296275fe9ee231b98c, size: 107240}
+- {name: pexpect, version: 4.9.0, file: pexpect-4.9.0-py2.py3-none-any.whl, sha256: 7236d1e080e4936be2dc3e326cec0af72acf9212a7e1d060210e70a47e253523, size: 63772}
+- {name: pillow, version: 12.3.0, file: pillow-12.3.0-cp310-cp310-manylinux_2_27_x86_64.manylinux_2_28_x86_64.whl, sha256: f0606c8bf2cdefea14a43530f7657cbbb7ecf1c4222512492ef4a4434a9501ec, size: 6925605}
+- {name: platformdirs, version: 4.12.4, file: platformdirs-4.12.4-py3-none-any.whl, sha256: 78bfb9db2a8471ed7eebe3c3c932da413911042994e699b384fbb4493fa872d7, size: 32596}
+- {name: plotly, version: 7.3.0, file: plotly-7.3.0-py3-none-any.whl, sha256: b8f1723ead232c788fd26f1d49d2635d99f0040fc3b4a2544c4d90c490af6e95, size: 9670549}
+- {name: prompt-toolkit, version: 3.0.53, file: prompt_toolkit-3.0.53-py3-none-any.whl, sha256: 01c0891d7f9237d5e339f7d3e42cdae80b7534abb1c7c0e3352efba6231492f2, size: 392288}
+- {name: protobuf, version: 4.25.9, file: protobuf-4.25.9-cp37-abi3-manylinux2014_x86_64.whl, sha256: 438c636de8fb706a0de94a12a268ef1ae8f5ba5ae655a7671fcda5968ba3c9be, size: 295178}
+- {name: psutil, version: 7.2.2, file: psutil-7.2.2-cp36-abi3-manylinux2010_x86_64.manylinux_2_12_x86_64.manylinux_2_28_x86_64.whl, sha256: 076a2d2f923fd4821644f5ba89f059523da90dc9014e85f8e45a5774ca5bc6f9, size: 155560}
+- {name: ptyprocess, version: 0.7.0, file: ptyprocess-0.7.0-py2.py3-none-any.whl, sha256: 4b41f3967fce3af57cc7e94b888626c18bf37a083e3651ca8feeb66d492fef35, size: 13993}
+- {name: pure-eval, version: 0.2.4, file: pure_eval-0.2.4-py3-none-any.whl, sha256: 96cae060a313cfaad51bb761278bfb0e62dc0248d9315a81173752dc546cd37a, size: 11893}
+- {name: pyasn1, version: 0.6.5, file: pyasn1-0.6.5-py3-none-any.whl, sha256: 4017b0fce125096b8573b39c989fdb1a4b19cf761e683398184550fea0e66587, size: 84807}
+- {name: pyasn1-modules, version: 0.4.2, file: pyasn1_modules-0.4.2-py3-none-any.whl, sha256: 29253a9207ce32b64c3ac6600edc75368f98473906e8fd1043bd6b5b1de2c14a, size: 181259}
+- {name: pycparser, version: '3.11', file: pycparser-3.11-py3-none-any.whl, sha256: 51d5a8ba2be0bbe440b99d2112604c95bbbc3c2748a64260186c541e1729cd80, size: 51178}
+- {name: pygments, version: 2.21.1, file: pygments-2.21.1-py3-none-any.whl, sha256: 25abec17e464ad42ce80606a0f2f9d9097c59868e168ec41f28620c1d74f15e6, size: 1256096}
+- {name: pyparsing, version: 3.3.4, file: pyparsing-3.3.4-py3-none-any.whl, sha256: 908d480b884e4c8418067f47abf4c4a90ac920b2b4e9436d6ca18080337b2dac, size: 124815}
+- {name: python-dateutil, version: 3.0.0, file: python_dateutil-3.0.0-py2.py3-none-any.whl, sha256: 3c79630202e4152c6add678446984236efe4f57e84d8e892aab0637bab82e9fd, size: 94659}
+- {name: pytz, version: '2026.6', file: pytz-2026.6-py2.py3-none-any.whl, sha256: 7fed3fee8fd6bd4a2b7b75a8d56021d0624127bf69bd5691f115db929ac570b3, size: 506321}
+- {name: pyyaml, version: 6.0.5, file: pyyaml-6.0.5-cp310-cp310-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl, sha256: b8af7b47814023c0a0be0a7d33e1d33100c02d11a3adbd77c04eb9e1d25c32b6, size: 799471}
+- {name: pyzmq, version: 27.3.0, file: pyzmq-27.3.0-cp310-cp310-manylinux_2_26_x86_64.manylinux_2_28_x86_64.whl, sha256: e84d88c42ac2ea32314aaa9ef879da16c372ebfb8ad6f2ce1953d88538b44831, size: 874857}
+- {name: regex, version: 2026.9.29, file: regex-2026.9.29-cp310-cp310-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl, sha256: 4fb41211d2333eb930a51e0546a65999761cf1f572a4da56ef9b8a62966c06f2, size: 797643}
+- {name: requests, version: 2.34.2, file: requests-2.34.2-py3-none-any.whl, sha256: 2a0d60c172f83ac6ab31e4554906c0f3b3588d37b5cb939b1c061f4907e278e0, size: 73075}
+- {name: requests-oauthlib, version: 2.0.0, file: requests_oauthlib-2.0.0-py2.py3-none-any.whl, sha256: 7dd8a5c40426b779b0868c404bdef9768deccf22749cde15852df527e6269b36, size: 24179}
+- {name: safetensors, version: 0.8.0, file: safetensors-0.8.0-cp310-abi3-manylinux_2_17_x86_64.manylinux2014_x86_64.whl, sha256: fd6f3f93c9a0a7cc2788ee63fb763353d4bd2e89b0751bc78fcf7dda00bea774, size: 516040}
+- {name: scikit-image, version: 0.25.2, file: scikit_image-0.25.2-cp310-cp310-manylinux_2_17_x86_64.manylinux2014_x86_64.whl, sha256: a4c464b90e978d137330be433df4e76d92ad3c5f46a22f159520ce0fdbea8a09, size: 14767545}
+- {name: scipy, version: 1.15.3, file: scipy-1.15.3-cp310-cp310-manylinux_2_17_x86_64.manylinux2014_x86_64.whl, sha256: 9e2abc762b0811e09a0d3258abee2d98e0c703eee49464ce0069590846f31d40, size: 37662964}
+- {name: six, version: 1.17.0, file: six-1.17.0-py2.py3-none-any.whl, sha256: 4721f391ed90541fddacab5acf947aa0d3dc7d27b2e1e8eda2be8970586c3274, size: 11050}
+- {name: stack-data, version: 0.6.3, file: stack_data-0.6.3-py3-none-any.whl, sha256: d5558e0c25a4cb0853cddad3d77da9891a08cb85dd9f9f91b9f8cd66e511e695, size: 24521}
+- {name: tensorboard, version: 2.12.3, file: tensorboard-2.12.3-py3-none-any.whl, sha256: b4a69366784bc347e02fbe7d847e01896a649ca52f8948a11005e205dcf724fb, size: 5640083}
+- {name: tensorboard-data-server, version: 0.7.2, file: tensorboard_data_server-0.7.2-py3-none-manylinux_2_31_x86_64.whl, sha256: ef687163c24185ae9754ed5650eb5bc4d84ff257aabdc33f0cc6f74d8ba54530, size: 6590363}
+- {name: tensorflow, version: 2.12.1, file: tensorflow-2.12.1-cp310-cp310-manylinux_2_17_x86_64.manylinux2014_x86_64.whl, sha256: 721da3bd6454d696d07b4a5d786db91650a5b662933aca32b9d8c39160eb1727, size: 585912145}
+- {name: tensorflow-estimator, version: 2.12.0, file: tensorflow_estimator-2.12.0-py2.py3-none-any.whl, sha256: 59b191bead4883822de3d63ac02ace11a83bfe6c10d64d0c4dfde75a50e60ca1, size: 440711}
+- {name: tensorflow-io-gcs-filesystem, version: 0.37.1, file: tensorflow_io_gcs_filesystem-0.37.1-cp310-cp310-manylinux_2_17_x86_64.manylinux2014_x86_64.whl, sha256: 9679b36e3a80921876f31685ab6f7270f3411a4cc51bc2847e80d0e4b5291e27, size: 5085736}
+- {name: termcolor, version: 3.3.0, file: termcolor-3.3.0-py3-none-any.whl, sha256: cf642efadaf0a8ebbbf4bc7a31cec2f9b5f21a9f726f4ccbb08192c9c26f43a5, size: 7734}
+- {name: tifffile, version: 2025.5.10, file: tifffile-2025.5.10-py3-none-any.whl, sha256: e37147123c0542d67bc37ba5cdd67e12ea6fbe6e86c52bee037a9eb6a064e5ad, size: 226533}
+- {name: tokenizers, version: 0.15.2, file: tokenizers-0.15.2-cp310-cp310-manylinux_2_17_x86_64.manylinux2014_x86_64.whl, sha256: 40b6a4c78da863ff26dbd5ad9a8ecc33d8a8d97b535172601cf00aee9d7ce9ce, size: 3577319}
+- {name: tornado, version: 6.5.10, file: tornado-6.5.10-cp39-abi3-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl, sha256: bdf942448169e5336451d0494d7e3d81cfa726d5aa312affdc4682dd62a62f6d, size: 467096}
+- {name: tqdm, version: 4.70.2, file: tqdm-4.70.2-py3-none-any.whl, sha256: 5420da0446299e28e4ffacbf567e78f76c304202c830ce2d8333284137ec592e, size: 80326}
+- {name: traitlets, version: 5.16.1, file: traitlets-5.16.1-py3-none-any.whl, sha256: f775618166caa0396c8e337099240f2bd3e5e917d203b2e6fbe21a58d3cb1f6b, size: 86211}
+- {name: transformers, version: 4.37.2, file: transformers-4.37.2-py3-none-any.whl, sha256: 595a8b12a1fcc4ad0ced49ce206c58e17be68c85d7aee3d7546d04a32c910d2e, size: 8402584}
+- {name: typing-extensions, version: 4.5.0, file: typing_extensions-4.5.0-py3-none-any.whl, sha256: fb33085c39dd998ac16d1431ebc293a8b3eedd00fd4a32de0ff79002c19511b4, size: 27736}
+- {name: tzdata, version: '2026.6', file: tzdata-2026.6-py2.py3-none-any.whl, sha256: 0a10eec6e13ef16b627fabed9a5f2ba61a62b1c67f327305f4e7e412a70b4aec, size: 348210}
+- {name: urllib3, version: 2.8.1, file: urllib3-2.8.1-py3-none-any.whl, sha256: 12e17a1ecf5a4b92c85b50e43c624b039033bf0ffadb98f77cd8e53fa57b0435, size: 137362}
+- {name: wcwidth, version: 0.9.7, file: wcwidth-0.9.7-cp310-abi3-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: 5a048794839999285ea9e132aa6e4158ff05cac547a66d46d23dd551e7a46f4f, size: 829888}
+- {name: werkzeug, version: 3.1.9, file: werkzeug-3.1.9-py3-none-any.whl, sha256: 6392e50c78460ba618e5b21f08a71f59c99ce99cdc6cf6e3dd7e6ccca8754fab, size: 228700}
+- {name: wrapt, version: 1.14.2, file: wrapt-1.14.2-cp310-cp310-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl, sha256: 851ded3662733bab093297a0adb844c71e7754b8c144f76bb569ac6544a7c27a, size: 76907}
+settings:
+  TF_ENABLE_ONEDNN_OPTS: '0'

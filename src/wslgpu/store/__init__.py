@@ -1,0 +1,1 @@
+"""Downloads each file once, checks it, and keeps it for every host."""

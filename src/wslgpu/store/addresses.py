@@ -1,0 +1,45 @@
+"""Where locked files are published: the libraries' defaults, or the user's mirrors."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wslgpu.diagnosis.findings import finding
+from wslgpu.errors import Problem
+from wslgpu.onhost.process import tail
+from wslgpu.stacks.lock import Artifact, CondaPackage
+from wslgpu.store import pypi
+
+if TYPE_CHECKING:
+    import rattler
+
+
+def channel(name: str) -> rattler.Channel:
+    import rattler
+
+    alias = os.environ.get("CONDA_CHANNEL_ALIAS")
+    return rattler.Channel(name, rattler.ChannelConfig(alias.rstrip("/") + "/") if alias else None)
+
+
+def of_conda(package: CondaPackage) -> str:
+    name, _, platform = package.channel.rpartition("/")
+    return f"{channel(name).base_url}{platform}/{package.file}"
+
+
+def of_wheels(wheels: list[Artifact], python: str, options: Sequence[str]) -> dict[str, str]:
+    """File name: address. `options` are the index lines of the user's requirements."""
+    pins = [f"{wheel.name}=={wheel.version}" for wheel in wheels]
+    with tempfile.TemporaryDirectory(prefix="wslgpu-") as folder:
+        try:
+            packages = pypi.compile_requirements(
+                [*options, *pins], python, Path(folder), "--no-deps", "--only-binary", ":all:"
+            )
+        except pypi.UvError as error:
+            raise Problem(finding("download-failed", tail(str(error)))) from error
+        return dict(
+            pypi.locate(file, Path(folder)) for p in packages for file in p.get("wheels", [])
+        )

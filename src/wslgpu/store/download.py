@@ -1,0 +1,132 @@
+"""One file from one address: resumed after a break, and of no use until its hash matches."""
+
+from __future__ import annotations
+
+import errno
+import hashlib
+import shutil
+import ssl
+import time
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import requests
+import urllib3
+from filelock import FileLock
+from requests.adapters import HTTPAdapter
+
+from wslgpu.diagnosis.findings import finding
+from wslgpu.errors import Problem
+from wslgpu.onhost import files
+from wslgpu.stacks.lock import Artifact
+
+ATTEMPTS = 4  # in a row that bring no new bytes
+SILENCE = 30  # seconds
+BLOCK = 1 << 20
+NETWORK_ERRORS = (requests.RequestException, urllib3.exceptions.HTTPError)
+
+
+class SystemTrust(HTTPAdapter):
+    """Campus proxies sign with a CA that only the system's store knows."""
+
+    def init_poolmanager(self, *args: Any, **kwargs: Any) -> None:
+        super().init_poolmanager(*args, ssl_context=ssl.create_default_context(), **kwargs)
+
+    def proxy_manager_for(self, proxy: str, **kwargs: Any) -> Any:
+        return super().proxy_manager_for(proxy, ssl_context=ssl.create_default_context(), **kwargs)
+
+
+@cache
+def session() -> requests.Session:
+    shared = requests.Session()
+    shared.mount("https://", SystemTrust())
+    shared.headers["Accept-Encoding"] = "identity"
+    return shared
+
+
+def download(artifact: Artifact, url: str, target: Path, advance: Callable[[int], None]) -> None:
+    """`advance` hears how many of the bytes are there."""
+    partial = target.with_name(".partial")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(target.with_name(".lock")):  # another run may want the same file
+            if target.exists():
+                return
+            resumed = partial.exists()
+            found = _complete(artifact, url, partial, advance)
+            if found != artifact.sha256 and resumed:  # the part from before may be to blame
+                partial.unlink()
+                found = _complete(artifact, url, partial, advance)
+            if found != artifact.sha256:
+                raise _mismatch(artifact, url, found, partial)
+            partial.replace(target)
+    except OSError as error:
+        cause = "disk-full" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "not-writable"
+        raise Problem(finding(cause, f"{target.parent}: {error.strerror}")) from error
+
+
+def _complete(artifact: Artifact, url: str, partial: Path, advance: Callable[[int], None]) -> str:
+    if url.startswith("file:"):
+        source = Path(url2pathname(urlsplit(url).path))
+        if not source.is_file():
+            raise Problem(finding("download-failed", f"{source} does not exist"))
+        return files.sha256(Path(shutil.copyfile(source, partial)))
+    partial.touch()
+    failures, best = 0, partial.stat().st_size
+    while True:
+        try:
+            return _receive(artifact, url, partial, advance)
+        except NETWORK_ERRORS as error:
+            have = partial.stat().st_size
+            failures, best = (0, have) if have > best else (failures + 1, best)
+            status = getattr(getattr(error, "response", None), "status_code", 500)
+            if failures == ATTEMPTS or status in (401, 403, 404, 410):
+                evidence = f"{artifact.file} from {urlsplit(url).hostname}: {_innermost(error)}"
+                raise Problem(finding("download-failed", evidence)) from error
+            time.sleep(0.25 * 2**failures)
+
+
+def _receive(artifact: Artifact, url: str, partial: Path, advance: Callable[[int], None]) -> str:
+    have = partial.stat().st_size
+    headers = {"Range": f"bytes={have}-"} if have else {}
+    with session().get(url, headers=headers, stream=True, timeout=SILENCE) as response:
+        if response.status_code == requests.codes.range_not_satisfiable:  # nothing is left
+            return files.sha256(partial)
+        response.raise_for_status()
+        digest = hashlib.sha256()
+        resuming = response.status_code == requests.codes.partial_content
+        with partial.open("r+b" if resuming else "w+b") as stream:
+            while block := stream.read(BLOCK):
+                digest.update(block)
+            for block in response.raw.stream(BLOCK, decode_content=False):
+                stream.write(block)
+                digest.update(block)
+                advance(stream.tell())
+                if 0 < artifact.size < stream.tell():
+                    break
+                time.sleep(0)  # a fast connection never waits, and so would starve the others
+    return digest.hexdigest()
+
+
+def _mismatch(artifact: Artifact, url: str, found: str, partial: Path) -> Problem:
+    with partial.open("rb") as stream:
+        is_page = b"<html" in stream.read(1000).lower()
+    partial.unlink()
+    evidence = (
+        f"{artifact.file} from {urlsplit(url).hostname} has SHA-256 {found}, not {artifact.sha256}"
+    )
+    page = "; it is a web page, perhaps a proxy's login" if is_page else ""
+    return Problem(finding("hash-mismatch", evidence + page))
+
+
+def _innermost(error: BaseException) -> str:
+    """The outer messages repeat the address, which may hold credentials."""
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return f"HTTP {error.response.status_code} {error.response.reason}"
+    while inner := error.__cause__ or error.__context__:
+        error = inner
+    return str(error) or type(error).__name__

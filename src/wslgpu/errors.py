@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -18,3 +19,12 @@ class Problem(Exception):
     def __init__(self, *findings: Finding) -> None:
         super().__init__("; ".join(finding.evidence for finding in findings))
         self.findings = findings
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
+    known = sorted(set(choices))
+    for near in get_close_matches(word.lower(), known, n=1):
+        return f"Did you mean `{near}`?"
+    return f"Choose from: {', '.join(known)}."

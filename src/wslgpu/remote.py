@@ -65,7 +65,7 @@ class Call(Generic[R]):
             raise NoReply(finding("interrupted", f"{self.function.__name__} ended early: {output}"))
         reply = json.loads(replies[-1])
         for entry in filter(None, reply["log"]):
-            log.info("[%s] %s", host.name, entry.rstrip())
+            log.info("[%s] %s", host.name, process.without_credentials(entry.rstrip()))
         if "error" in reply:
             error = decode(StepError, reply["error"])
             raise (

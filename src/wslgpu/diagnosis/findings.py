@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from wslgpu.data import decode, read_yaml
+from wslgpu.onhost.process import without_credentials
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def catalogue() -> dict[str, Cause]:
 def finding(cause: str, evidence: str, severity: str = "error", fix: str | None = None) -> Finding:
     """`fix` replaces the catalogue's, where the evidence allows a more exact one."""
     known = catalogue()[cause]
-    return Finding(cause, severity, known.title, evidence, fix or known.fix)
+    return Finding(cause, severity, known.title, without_credentials(evidence), fix or known.fix)
 
 
 def errors(findings: list[Finding]) -> list[Finding]:

@@ -101,8 +101,9 @@ def _why_no_gpu(snapshot: Snapshot) -> Finding:
         return finding("no-gpu-access", f"this is WSL 1 (kernel {system.kernel})", fix=fix)
     if system.kind == "wsl2" and not system.has_dxg:
         fix = (
-            "Remove `gpuSupport=false` and `safeMode=true` from .wslconfig and `[gpu] enabled=false` "
-            f"from /etc/wsl.conf, then run `wsl --update` and `wsl --shutdown` in Windows. {GO_WITHOUT}"
+            "Remove `gpuSupport=false` and `safeMode=true` from .wslconfig and "
+            "`[gpu] enabled=false` from /etc/wsl.conf, then run `wsl --update` and "
+            f"`wsl --shutdown` in Windows. {GO_WITHOUT}"
         )
         return finding("no-gpu-access", "/dev/dxg does not exist", fix=fix)
     usual_fix = {

@@ -4,53 +4,108 @@ from __future__ import annotations
 
 import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import Coroutine, Sequence
+from functools import cache
+from typing import Any, Final, TypeVar
 
 import rattler
 from rattler.exceptions import GatewayError, InvalidMatchSpecError, SolverError
 from rattler.package import PathsJson
 
+from wslgpu.config.request import name_of
 from wslgpu.diagnosis.findings import finding
 from wslgpu.errors import Problem
 from wslgpu.onhost.probe.packages import distributions_in
+from wslgpu.onhost.process import without_credentials
 from wslgpu.stacks.lock import CondaPackage
 from wslgpu.store import addresses, pypi
 
+T = TypeVar("T")
 # The oldest system that we support, with a driver new enough for any build.
 HOST = {"__unix": "0", "__linux": "4.19", "__glibc": f"2.{pypi.GLIBC}", "__cuda": "13.9"}
-PLATFORMS = ("linux-64", "noarch")
+PLATFORMS: Final = ("linux-64", "noarch")
+
+_described: dict[str, CondaPackage] = {}  # by SHA-256; reading a package's list of files is slow
 
 
 def solve(
-    specs: Sequence[str], channels: Sequence[str], keep: Sequence[CondaPackage] = ()
+    specs: Sequence[str],
+    channels: Sequence[str],
+    limits: Sequence[str] = (),
+    keep: Sequence[CondaPackage] = (),
 ) -> list[CondaPackage]:
     """Packages in `keep` stay as they are unless the specs rule them out."""
+    _described.update({package.sha256: package for package in keep})
+    # Channels after conda-forge only count for what it cannot give, so most files never need them.
+    first = channels[: channels.index("conda-forge") + 1]
+    if not any("::" in spec for spec in specs):
+        try:
+            return _run(_solve(specs, first, limits, keep, rattler.ChannelPriority.Strict))
+        except Problem as problem:
+            if len(channels) == 1 or problem.findings[0].id != "unsolvable":
+                raise
+    return _run(_solve(specs, channels, limits, keep, rattler.ChannelPriority.Disabled))
+
+
+def unavailable(specs: Sequence[str], channels: Sequence[str]) -> list[str]:
+    """The specs that no package matches."""
+    records = _run(_records([spec.partition("=")[0] for spec in specs], channels))
+    return [spec for spec in specs if not any(map(rattler.MatchSpec(spec).matches, records))]
+
+
+def allowed_pythons(specs: Sequence[str], candidates: Sequence[str]) -> list[str]:
+    """Those of the candidates, such as 3.11, that the specs leave open."""
+    records = _run(
+        _records([s.rpartition("::")[2] for s in specs if name_of(s) == "python"], ["conda-forge"])
+    )
+    if not any(name_of(spec) == "python" for spec in specs):
+        return list(candidates)
+    found = {".".join(str(record.version).split(".")[:2]) for record in records}
+    return [python for python in candidates if python in found]
+
+
+def _run(work: Coroutine[Any, Any, T]) -> T:
     try:
-        return asyncio.run(_solve(specs, channels, keep))
+        return asyncio.run(work)
     except (SolverError, InvalidMatchSpecError) as error:
-        raise Problem(finding("unsolvable", "\n".join(str(error).splitlines()[:14]))) from error
+        lines = [line[:200] for line in str(error).splitlines()]
+        raise Problem(finding("unsolvable", "\n".join(lines[:14]))) from error
     except GatewayError as error:
-        raise Problem(finding("download-failed", f"conda's index: {error}")) from error
+        raise Problem(finding("download-failed", f"a conda channel: {error}")) from error
+
+
+@cache
+def _gateway() -> rattler.Gateway:
+    return rattler.Gateway()
+
+
+async def _records(specs: Sequence[str], channels: Sequence[str]) -> list[rattler.RepoDataRecord]:
+    sources = map(addresses.channel, channels)
+    groups = await _gateway().query(sources, PLATFORMS, specs, recursive=False) if specs else []
+    return [record for group in groups for record in group]
 
 
 async def _solve(
-    specs: Sequence[str], channels: Sequence[str], keep: Sequence[CondaPackage]
+    specs: Sequence[str],
+    channels: Sequence[str],
+    limits: Sequence[str],
+    keep: Sequence[CondaPackage],
+    priority: rattler.ChannelPriority,
 ) -> list[CondaPackage]:
-    sources, gateway = {name: addresses.channel(name) for name in channels}, rattler.Gateway()
+    sources = {name: addresses.channel(name) for name in channels}
+    kept = {package.sha256 for package in keep}
+    known = await _records([package.name for package in keep], channels)
     # Hosts unpack micromamba with Python's standard library, which has no zstd.
-    bootstrap = [spec for spec in specs if spec.startswith("micromamba")] == list(specs)
-    formats = rattler.PackageFormatSelection.ONLY_TAR_BZ2 if bootstrap else None
-    kept = {package.sha256: package for package in keep}
-    known = await gateway.query(
-        list(sources.values()), PLATFORMS, [package.name for package in keep], recursive=False
-    )
+    bootstrap = [name_of(spec) for spec in specs] == ["micromamba"]
     records = await rattler.solve(
         list(sources.values()),
-        specs,
-        gateway=gateway,
+        [re.sub(r"^(\S+)(?=::)", lambda m: sources[m[1]].base_url.rstrip("/"), s) for s in specs],
+        gateway=_gateway(),
         platforms=PLATFORMS,
-        package_format_selection=formats,
-        locked_packages=[record for group in known for record in group if _hash(record) in kept],
+        constraints=limits,
+        channel_priority=priority,
+        package_format_selection=rattler.PackageFormatSelection.ONLY_TAR_BZ2 if bootstrap else None,
+        locked_packages=[record for record in known if _hash(record) in kept],
         virtual_packages=[
             rattler.GenericVirtualPackage(
                 rattler.PackageName(name), rattler.Version(version), rattler.BuildString("0")
@@ -59,28 +114,30 @@ async def _solve(
         ],
     )
     by_name = {record.name.normalized: record for record in records}
-    ordered = [
-        by_name[r.name.normalized] for r in rattler.PackageRecord.sort_topologically(records)
-    ]
+    order = rattler.PackageRecord.sort_topologically([*records])
     client = rattler.Client.default_client()
 
     async def describe(record: rattler.RepoDataRecord) -> CondaPackage:
-        if _hash(record) in kept:
-            return kept[_hash(record)]
-        name = next(
-            name for name, source in sources.items() if record.url.startswith(source.base_url)
-        )
-        return CondaPackage(
-            name=record.name.normalized,
-            version=str(record.version),
-            file=record.file_name,
-            sha256=_hash(record),
-            size=record.size or 0,
-            channel=f"{name}/{record.subdir}",
-            provides=await _distributions(record, client),
-        )
+        if not _hash(record):
+            raise Problem(
+                finding("unsolvable", f"the channel gives no SHA-256 for {record.file_name}")
+            )
+        if _hash(record) not in _described:
+            channel = max(
+                (n for n in sources if record.url.startswith(sources[n].base_url)), key=len
+            )
+            _described[_hash(record)] = CondaPackage(
+                name=record.name.normalized,
+                version=str(record.version),
+                file=record.file_name,
+                sha256=_hash(record),
+                size=record.size or 0,
+                channel=f"{without_credentials(channel).rstrip('/')}/{record.subdir}",
+                provides=await _distributions(record, client),
+            )
+        return _described[_hash(record)]
 
-    return list(await asyncio.gather(*map(describe, ordered)))
+    return list(await asyncio.gather(*(describe(by_name[r.name.normalized]) for r in order)))
 
 
 def _hash(record: rattler.RepoDataRecord) -> str:
@@ -89,9 +146,10 @@ def _hash(record: rattler.RepoDataRecord) -> str:
 
 async def _distributions(record: rattler.RepoDataRecord, client: rattler.Client) -> dict[str, str]:
     """Conda's names are not PyPI's, so only a package's list of files says what is in it."""
-    if not any(re.match(r"python\b(?![-_])", spec) for spec in record.depends):
+    if not any(name_of(spec) == "python" for spec in record.depends):
         return {}
-    listing = await PathsJson.from_remote_url(client, record.url)
-    return distributions_in(
-        entry.relative_path.as_posix() for entry in (listing.paths if listing else [])
-    )
+    try:
+        listing = await PathsJson.from_remote_url(client, record.url)
+    except OSError as error:
+        raise Problem(finding("download-failed", f"{record.file_name}: {error}")) from error
+    return distributions_in(e.relative_path.as_posix() for e in (listing.paths if listing else []))

@@ -2,53 +2,127 @@
 
 from __future__ import annotations
 
+import hashlib
+import os
+import re
 import tempfile
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 from packaging import tags
 from packaging.utils import parse_wheel_filename
 
+from wslgpu.config.request import Request
 from wslgpu.diagnosis.findings import finding
 from wslgpu.errors import Problem
-from wslgpu.stacks.lock import Artifact
-from wslgpu.store import pypi
+from wslgpu.onhost import files
+from wslgpu.onhost.process import without_credentials
+from wslgpu.stacks.lock import Artifact, Lock, Source
+from wslgpu.store import download, pypi
 
 FROM_CONDA = "+conda"
+UNREACHABLE = re.compile(r"Failed to fetch|Request failed|Git operation failed|dns error")
+
+
+class Unsolvable(Problem):
+    """uv's explanation, and what it shows could be tried next."""
+
+    def __init__(self, explanation: str) -> None:
+        self.from_conda = re.findall(rf"([\w.-]+)==\S+?{re.escape(FROM_CONDA)}", explanation)
+        self.lack_wheels = re.findall(r"Wheels are required for `([\w.-]+)`", explanation)
+        text = re.sub(r"\n+hint: Wheels are required.*", "", explanation)
+        text = text.replace(FROM_CONDA, " (from conda)").removeprefix("error: ")
+        cause = "download-failed" if UNREACHABLE.search(text) else "unsolvable"
+        super().__init__(
+            finding(cause, text if len(text) < 1500 else f"{text[:500]} … {text[-900:]}")
+        )
 
 
 def solve(
-    lines: Sequence[str], python: str, provided: dict[str, str], overrides: Sequence[str] = ()
-) -> list[Artifact]:
-    """The wheels to add to an env whose conda packages bring the `provided` distributions."""
+    request: Request,
+    python: str,
+    provided: dict[str, str],
+    lab: Path,
+    keep: Lock | None = None,
+    build: Collection[str] = (),
+) -> tuple[list[Artifact], list[Source]]:
+    """What to add to an env whose conda packages bring the `provided` distributions.
+
+    Only the names in `build` may come from source distributions.
+    """
+    if not request.pip:
+        return [], []
     with tempfile.TemporaryDirectory(prefix="wslgpu-") as name:
         folder = Path(name)
         pins = [_stand_in(folder, *item) for item in provided.items()]
-        (folder / "constraints.txt").write_text("\n".join(pins))
-        (folder / "overrides.txt").write_text("\n".join(overrides))
+        constraints = [*pins, *request.constraints, *request.limits]
+        (folder / "constraints.txt").write_text("\n".join(constraints), encoding="utf-8")
+        (folder / "overrides.txt").write_text("\n".join(request.overrides), encoding="utf-8")
+        if keep:
+            (folder / pypi.RESULT).write_text(_preferences(keep), encoding="utf-8")
         try:
             packages = pypi.compile_requirements(
-                lines,
+                [*request.indexes, *request.pip],
                 python,
                 folder,
                 *("--find-links", folder, "--only-binary", ":all:"),
+                *(word for name in build for word in ("--no-binary", name)),
                 *("--constraints", "constraints.txt", "--overrides", "overrides.txt"),
+                *(["--prerelease", "allow"] if request.prereleases else []),
             )
         except pypi.UvError as error:
-            raise Problem(finding("unsolvable", str(error))) from error
-        return [_best_wheel(p, python, folder) for p in packages if p["name"] not in provided]
+            raise Unsolvable(str(error)) from error
+        wanted = [package for package in packages if package["name"] not in provided]
+        binary = [p for p in wanted if p.get("wheels") and p["name"] not in build]
+        sources = [_source(package, folder, lab) for package in wanted if package not in binary]
+        return [_best_wheel(package, python, folder) for package in binary], sources
 
 
 def _stand_in(folder: Path, name: str, version: str) -> str:
-    """An empty wheel, so that uv checks the version of what conda installs but adds nothing for it."""
+    """An empty wheel, so that uv checks the version of what conda installs but adds nothing."""
     version = version.partition("+")[0] + FROM_CONDA
     stem = f"{name.replace('-', '_')}-{version}"
     with zipfile.ZipFile(folder / f"{stem}-py3-none-any.whl", "w") as wheel:
         metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
         wheel.writestr(f"{stem}.dist-info/METADATA", metadata)
     return f"{name}=={version}"
+
+
+def _preferences(keep: Lock) -> str:
+    """uv keeps the versions and commits that it finds in the file that it is about to write."""
+    entries = [f'name = "{wheel.name}"\nversion = "{wheel.version}"' for wheel in keep.wheels]
+    for source in keep.sources:
+        if source.kind == "sdist":
+            entries.append(f'name = "{source.name}"\nversion = "{source.version}"')
+        if source.kind == "git":
+            address, revision = source.location.partition("#")[0], source.revision
+            asked = f', requested-revision = "{revision}"' if revision else ""
+            vcs = f'{{ type = "git", url = "{address}", commit-id = "{source.pin}"{asked} }}'
+            entries.append(f'name = "{source.name}"\nvcs = {vcs}')
+    return "\n[[packages]]\n".join(['lock-version = "1.0"\ncreated-by = "wslgpu"', *entries])
+
+
+def _source(package: dict[str, Any], folder: Path, lab: Path) -> Source:
+    name, version = package["name"], package.get("version", "")
+    if vcs := package.get("vcs"):
+        inside = f"#subdirectory={vcs['subdirectory']}" if "subdirectory" in vcs else ""
+        address = without_credentials(vcs["url"]) + inside
+        return Source(
+            name, version, "git", address, vcs["commit-id"], vcs.get("requested-revision", "")
+        )
+    if "sdist" in package:
+        return Source(name, version, "sdist", "", _sha256(package["sdist"], folder))
+    found = package.get("archive") or package["directory"]
+    if "url" in found:
+        return Source(
+            name, version, "url", without_credentials(found["url"]), _sha256(found, folder)
+        )
+    path = Path(os.path.relpath((folder / found["path"]).resolve(), lab.resolve())).as_posix()
+    return Source(name, version, "editable" if found.get("editable") else "path", path, "")
 
 
 def _best_wheel(package: dict[str, Any], python: str, folder: Path) -> Artifact:
@@ -64,5 +138,23 @@ def _best_wheel(package: dict[str, Any], python: str, folder: Path) -> Artifact:
     wheels = {pypi.locate(wheel, folder)[0]: wheel for wheel in package["wheels"]}
     offered = {tag: file for file in sorted(wheels) for tag in parse_wheel_filename(file)[3]}
     file = next(offered[tag] for tag in accepted if tag in offered)
-    sha256, size = wheels[file]["hashes"]["sha256"], wheels[file].get("size", 0)
+    sha256, size = _sha256(wheels[file], folder), wheels[file].get("size", 0)
     return Artifact(package["name"], package["version"], file, sha256, size)
+
+
+def _sha256(file: dict[str, Any], folder: Path) -> str:
+    """Folders of wheels and plain pages of links give none, so those files are read."""
+    if known := file.get("hashes", {}).get("sha256"):
+        return str(known)
+    name, address = pypi.locate(file, folder)
+    if address.startswith("file:"):
+        return files.sha256(Path(url2pathname(urlsplit(address).path)))
+    digest = hashlib.sha256()
+    try:
+        with download.session().get(address, stream=True, timeout=download.SILENCE) as response:
+            response.raise_for_status()
+            for block in response.raw.stream(download.BLOCK, decode_content=False):
+                digest.update(block)
+    except download.NETWORK_ERRORS as error:
+        raise Problem(finding("download-failed", f"{name}: {error}")) from error
+    return digest.hexdigest()

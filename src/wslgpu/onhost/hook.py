@@ -14,7 +14,7 @@ FRAMEWORKS = frozenset(["tensorflow", "tf_keras", "keras", "torch", "jax", "jaxl
 
 # Conda's Python looks in its own lib folder before LD_LIBRARY_PATH, and the loader answers every
 # later request for a name with the file it first found under that name.
-BY_NAME = ("libstdc++.so.6", "libcuda.so.1", "libcuda.so")
+BY_NAME = ("libstdc++.so.6", "libcuda.so.1", "libcuda.so", "libnvrtc.so")
 
 # Each comes after those it needs, or the loader would search LD_LIBRARY_PATH for them.
 BY_PATH = (

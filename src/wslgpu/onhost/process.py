@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 import subprocess
 from pathlib import Path
@@ -46,6 +47,11 @@ def run(
         cause = "disk-full"
     program = Path(command[0]).name
     raise StepError(cause, f"{program} exited with {done.returncode}:\n{tail(done.stdout)}")
+
+
+def without_credentials(text: str) -> str:
+    """Takes passwords and tokens out of the addresses in it."""
+    return re.sub(r"(https?://)[^/\s]*@", r"\1", re.sub(r"(://[^/\s]+)/t/[\w-]+/", r"\1/", text))
 
 
 def tail(output: str, lines: int = 8) -> str:

@@ -16,8 +16,8 @@ TENSORFLOW_1 = (
     "nvcr.io/nvidia/tensorflow:23.03-tf1-py3), or move the code to TensorFlow 2."
 )
 TENSORFLOW_ON_BLACKWELL = (
-    "Use NVIDIA's container nvcr.io/nvidia/tensorflow:25.02-tf2-py3 or conda-forge's CUDA 12.8 build "
-    "of TensorFlow, or run Keras 3 on the `torch` or `jax` preset."
+    "Use NVIDIA's container nvcr.io/nvidia/tensorflow:25.02-tf2-py3 or conda-forge's CUDA 12.8 "
+    "build of TensorFlow, or run Keras 3 on the `torch` or `jax` preset."
 )
 
 
@@ -65,12 +65,22 @@ def obstacles(builds: list[Build], hardware: Hardware) -> list[Finding]:
     return found
 
 
+def reach(builds: list[Build]) -> set[tuple[str, str]]:
+    """Each compute capability and major CUDA of a driver that the builds run on together."""
+    return {
+        (generation.capability, cuda)
+        for generation in compatibility().generations
+        for cuda in compatibility().drivers
+        if not obstacles(builds, Hardware([Gpu(0, "", generation.capability, 0)], cuda, "", False))
+    }
+
+
 def _smallest_change(problems: list[list[Finding]]) -> list[Finding]:
     """A driver update if one would do, and the smallest: later locks ask less of the driver."""
     for found in reversed(problems):
         if all(each.id == "driver-too-old" for each in found):
             return found
-    # No driver helps. The nearest miss is the newest lock for a new card, and the oldest for an old.
+    # No driver helps. The nearest miss is the newest lock for a new card, the oldest for an old.
     causes = [{each.id for each in found} for found in problems]
     nearest = problems[-1] if all("gpu-too-old" in ids for ids in causes) else problems[0]
     misfits = [each for each in nearest if each.id != "driver-too-old"]

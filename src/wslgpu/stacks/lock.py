@@ -46,18 +46,41 @@ class CondaPackage(Artifact):
 
 
 @dataclass(frozen=True)
+class Source:
+    """What the host installs in a pass of its own, because no index has a wheel of it."""
+
+    name: str
+    version: str
+    kind: str  # sdist, url, git, path or editable
+    location: str  # as the user gave it; a path is relative to the lab file
+    pin: str  # a SHA-256 or a commit; empty for a path
+    revision: str = ""  # the branch or tag that the commit was found on
+
+
+@dataclass(frozen=True)
 class Lock:
     name: str
     python: str  # such as 3.11
     conda: list[CondaPackage]  # each after those it needs
     wheels: list[Artifact]
     settings: dict[str, str] = field(default_factory=dict)  # variables that the env needs
+    sources: list[Source] = field(default_factory=list)
 
     @property
     def distributions(self) -> dict[str, str]:
         """Name: version, of the Python distributions, whoever installs them."""
         provided = {name: version for p in self.conda for name, version in p.provides.items()}
-        return provided | {wheel.name: wheel.version for wheel in self.wheels}
+        return (
+            provided
+            | {each.name: each.version for each in self.wheels}
+            | {each.name: each.version for each in self.sources}
+        )
+
+    @property
+    def contents(self) -> tuple[str, list[str], list[str]]:
+        """For a host's record: this lock's name, and those of its conda and other packages."""
+        others = [wheel.name for wheel in self.wheels] + [source.name for source in self.sources]
+        return self.name, sorted(package.name for package in self.conda), sorted(others)
 
     @property
     def packages(self) -> dict[str, str]:

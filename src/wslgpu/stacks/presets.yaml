@@ -3,6 +3,9 @@
 presets:
   gym: [gym-2.19, gym-2.12]
   gym-cuda11: [gym-2.12]
+  tensorflow: [tensorflow-2.22, tensorflow-2.19, tensorflow-2.16]
+  torch: [torch-2.16, torch-2.10, torch-2.7]
+  jax: [jax-cuda13, jax-cuda12]
 
 shared:
   gym: &gym
@@ -50,3 +53,42 @@ recipes:
       - *gym
     settings:
       TF_ENABLE_ONEDNN_OPTS: "0"
+
+  tensorflow-2.22:
+    conda: [python=3.12, pip, libstdcxx]
+    pip: ["tensorflow[and-cuda]==2.22.*", ipykernel]
+
+  # For Pascal and Volta, which the newest cuDNN and NCCL have dropped.
+  tensorflow-2.19:
+    conda: [python=3.12, pip, libstdcxx]
+    pip: ["tensorflow[and-cuda]==2.19.1", ipykernel]
+    overrides: [nvidia-cuda-nvcc-cu12==12.6.85]
+
+  # The last with code for Maxwell. 2.16.1 does not find its own CUDA libraries.
+  tensorflow-2.16:
+    conda: [python=3.12, pip, libstdcxx]
+    pip: ["tensorflow[and-cuda]==2.16.2", ipykernel]
+    overrides: [nvidia-cuda-nvcc-cu12==12.6.85]
+
+  torch-2.16:
+    conda: [python=3.12, pip, libstdcxx]
+    pip: [torch==2.16.*, torchvision, ipykernel]
+
+  # The last on PyPI for CUDA 12 drivers, and for Volta.
+  torch-2.10:
+    conda: [python=3.12, pip, libstdcxx]
+    pip: [torch==2.10.*, torchvision, ipykernel]
+
+  # The last on PyPI for Maxwell and Pascal.
+  torch-2.7:
+    conda: [python=3.12, pip, libstdcxx]
+    pip: [torch==2.7.1, torchvision, ipykernel]
+
+  jax-cuda13:
+    conda: [python=3.12, pip, libstdcxx]
+    pip: ["jax[cuda13]==0.12.2", ipykernel]
+
+  jax-cuda12:
+    conda: [python=3.12, pip, libstdcxx]
+    # cuDNN 9.11 and later drop every GPU before Turing.
+    pip: ["jax[cuda12]==0.12.1", nvidia-cudnn-cu12==9.10.2.21, ipykernel]

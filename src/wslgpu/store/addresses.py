@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from wslgpu.diagnosis.findings import finding
 from wslgpu.errors import Problem
-from wslgpu.onhost.process import tail
+from wslgpu.onhost.process import tail, without_credentials
 from wslgpu.stacks.lock import Artifact, CondaPackage
 from wslgpu.store import pypi
 
@@ -28,6 +28,11 @@ def channel(name: str) -> rattler.Channel:
 def of_conda(package: CondaPackage) -> str:
     name, _, platform = package.channel.rpartition("/")
     return f"{channel(name).base_url}{platform}/{package.file}"
+
+
+def public(package: CondaPackage) -> str:
+    """Without a mirror's password, for hosts to record."""
+    return without_credentials(of_conda(package))
 
 
 def of_wheels(wheels: list[Artifact], python: str, options: Sequence[str]) -> dict[str, str]:

@@ -14,6 +14,7 @@ import uv
 
 GLIBC = 31  # Debian 11's, the oldest that we support
 PATIENCE = 900
+RESULT = "pylock.toml"
 
 
 class UvError(Exception):
@@ -24,7 +25,7 @@ def compile_requirements(
     lines: Sequence[str], python: str, folder: Path, *options: str | Path
 ) -> list[dict[str, Any]]:
     """The packages of the pylock.toml that uv makes in `folder`."""
-    source, result = folder / "requirements.in", folder / "pylock.toml"
+    source, result = folder / "requirements.in", folder / RESULT
     source.write_text("\n".join(lines) + "\n", encoding="utf-8")
     env = dict(os.environ)
     if "PIP_INDEX_URL" in env and "UV_INDEX_URL" not in env:

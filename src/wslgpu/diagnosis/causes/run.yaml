@@ -64,3 +64,6 @@ newer-format:
 check-failed:
   title: A check failed
   fix: The log has the framework's whole output.
+env-additions:
+  title: What you added to the env goes with it
+  fix: Copy out the files and note the packages that you want to keep.

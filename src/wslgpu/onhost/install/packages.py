@@ -6,9 +6,10 @@ import contextlib
 import json
 import shutil
 import time
+from dataclasses import replace
 from pathlib import Path
 
-from wslgpu.onhost import files, layout
+from wslgpu.onhost import files, layout, record
 from wslgpu.onhost.install.prefix import owned
 from wslgpu.onhost.install.workspace import Delivery, workspace
 from wslgpu.onhost.probe import envs, packages
@@ -105,3 +106,17 @@ def add_wheels(prefix: str, uv: Delivery, items: list[Delivery]) -> None:
                 *("--require-hashes", "--no-deps", "--link-mode", "hardlink"),
                 *("--python", f"{prefix}/bin/python", "--requirements", listing),
             )
+
+
+def add_source(prefix: str, uv: Delivery, name: str, line: str, options: list[str]) -> None:
+    """The one step in which the host itself goes online: for the source, and for build tools."""
+    root = Path(prefix)
+    with workspace(uv) as space:
+        old = owned(root)
+        with space.listing([*options, line]) as listing:
+            space.run(
+                *(space.tool("uv", uv), "pip", "install", *UV, "--no-deps", "--system-certs"),
+                *("--python", f"{prefix}/bin/python", "--requirements", listing),
+                online=True,
+            )
+        record.save(replace(old, built={**old.built, name: line}), root)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import os
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +16,7 @@ from wslgpu.onhost.probe import envs
 from wslgpu.onhost.record import Record
 
 
-def claim(prefix: str, lock: str, conda: list[str], wheels: list[str]) -> None:
+def claim(prefix: str, lock: str, conda: list[str], wheels: list[str]) -> envs.Env:
     """Marks the prefix as ours and unfinished, before anything in it changes."""
     root = Path(prefix)
     with workspace():
@@ -25,6 +27,7 @@ def claim(prefix: str, lock: str, conda: list[str], wheels: list[str]) -> None:
         # Until the end, packages of both the old lock and the new one are ours.
         conda, wheels = sorted({*old.conda, *conda}), sorted({*old.wheels, *wheels})
         record.save(replace(old, ready=False, lock=lock, conda=conda, wheels=wheels), root)
+        return envs.examine(prefix)
 
 
 def finish(
@@ -39,12 +42,28 @@ def finish(
             files.write(Path(path), content)
         _set_listed(prefix, True)
         new = replace(old, lock=lock, conda=conda, wheels=wheels, fittings=sorted(fittings))
-        record.save(replace(new, ready=True), root)
+        built = {name: source for name, source in old.built.items() if name in wheels}
+        record.save(replace(new, built=built, ready=True), root)
 
 
-def keep_host_settings(prefix: str, content: str) -> None:
+def keep_host_settings(prefix: str, settings: dict[str, str]) -> None:
     owned(Path(prefix))
-    files.write(Path(prefix, layout.HOST_SETTINGS), content)
+    path = Path(prefix, layout.HOST_SETTINGS)
+    files.write(path, json.dumps({**json.loads(files.read(path) or "{}"), **settings}, indent=1))
+
+
+def stray_files(prefix: str) -> list[str]:
+    """The files that neither a package nor we put there, relative to the prefix."""
+    root = Path(prefix)
+    conda, wheels = envs.installed(root)
+    known = {os.path.normpath(path) for package in conda + wheels for path in package.manifest}
+    known.update(owned(root).fittings)
+    found = []
+    for folder, folders, names in os.walk(prefix):
+        folders[:] = [name for name in folders if name not in ("__pycache__", "conda-meta")]
+        found += [f"{folder}/{name}" for name in names if f"{folder}/{name}" not in known]
+    ours = (layout.RECORD, layout.HOST_SETTINGS, ".lock")
+    return sorted(path for each in found if (path := os.path.relpath(each, prefix)) not in ours)
 
 
 def remove(prefix: str) -> None:

@@ -7,6 +7,7 @@ import os
 import shutil
 import tarfile
 import tempfile
+import time
 import zipfile
 from pathlib import Path
 from typing import Iterator, TypedDict
@@ -16,6 +17,7 @@ from wslgpu.onhost.failure import StepError
 
 # Settings of the user's that would redirect an installer or change what it installs.
 FOREIGN_SETTINGS = ("CONDA", "MAMBA", "UV_", "PIP_", "PYTHON", "VIRTUAL_ENV", "LD_")
+ABANDONED_AFTER = 24 * 3600  # seconds; a newer upload may be another run's
 
 
 class Delivery(TypedDict):
@@ -29,7 +31,19 @@ class Delivery(TypedDict):
 def open_inbox() -> str:
     inbox = layout.cache() / "inbox"
     inbox.mkdir(parents=True, exist_ok=True)
+    for path in inbox.iterdir():
+        with contextlib.suppress(FileNotFoundError):
+            if path.stat().st_mtime < time.time() - ABANDONED_AFTER:
+                path.unlink()
     return str(inbox)
+
+
+def abandon_upload(path: str, size: int) -> None:
+    """SFTP says only "Failure" when a disk is full."""
+    free = shutil.disk_usage(Path(path).parent).free
+    Path(path).unlink(missing_ok=True)
+    if free < size:
+        raise StepError("disk-full", f"{Path(path).parent} has no room for {size >> 20} MiB more")
 
 
 class Workspace:

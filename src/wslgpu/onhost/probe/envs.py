@@ -69,7 +69,7 @@ def installed(prefix: Path) -> tuple[list[Installed], list[Installed]]:
 def _needed_by_additions(
     conda: list[Installed], wheels: list[Installed], ours: Record
 ) -> list[str]:
-    locked = {*ours.conda, *ours.wheels, *ours.built}
+    locked = {*ours.conda, *ours.wheels}
     needed = {package.name for package in conda + wheels} - locked
     pending = set(needed)
     while pending:

@@ -69,7 +69,8 @@ def os_release(text: str) -> dict[str, str]:
 
 def dpkg_packages(status: str) -> tuple[set[str], set[str]]:
     """The packages that are fully installed, and the other names that they answer to."""
-    installed, provided = set(), set()
+    installed: set[str] = set()
+    provided: set[str] = set()
     for stanza in status.split("\n\n"):
         if " ok installed\n" in stanza:
             installed.add(stanza.split(None, 2)[1])

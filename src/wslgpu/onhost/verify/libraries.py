@@ -19,7 +19,7 @@ CUDNN_PARTS = {
     ],
 }
 # Each library's own version, by the major version of CUDA.
-VERSIONS = {
+VERSIONS: dict[str, dict[str, object]] = {
     "11": {"cudart": "11.0", "cublas": 11, "cublasLt": 11, "cufft": 10, "cusolver": 11},
     "12": {"cudart": 12, "cublas": 12, "cublasLt": 12, "cufft": 11, "cusolver": 11},
     "13": {"cudart": 13, "cublas": 13, "cublasLt": 13, "cufft": 12, "cusolver": 12},
@@ -49,7 +49,7 @@ def load_all(names: list[str]) -> dict[str, Any]:
 
 
 def loaded() -> dict[str, list[str]]:
-    """Judged by the mapped files: cudnnGetVersion misses a stale part beside a good main library."""
+    """Judged by the mapped files: cudnnGetVersion misses a stale part beside a good main one."""
     paths = set(re.findall(r" (/.*/libcud[^/\n]*)$", files.read("/proc/self/maps"), re.MULTILINE))
     return {
         label: sorted(path for path in paths if Path(path).name.startswith(start))

@@ -34,7 +34,7 @@ def verify(prefix: str, gpus: list[int], patience: float = PATIENCE) -> Outcome:
     """With no `gpus`, the same checks run on two logical CPUs."""
     frameworks = frameworks_in(Path(prefix))
     if not frameworks:
-        return Outcome([Check("start", "", "failed", reason="no TensorFlow, PyTorch or JAX here")])
+        return Outcome([Check("start", "", "skipped", reason="no TensorFlow, PyTorch or JAX")])
     checks: list[Check] = []
     libraries: dict[str, list[str]] = {}
     settings = None
@@ -106,7 +106,8 @@ class Run:
                     wait = COLLECTIVE_PATIENCE if current.name in COLLECTIVES else self.patience
                     event = _next_event(events, worker, min(wait, self.patience))
                     if "began" in event:
-                        current, began = Check(*event["began"], "failed"), time.monotonic()
+                        name, device = event["began"]
+                        current, began = Check(name, device, "failed"), time.monotonic()
                     elif "check" in event:
                         self.libraries.update(event["libraries"])
                         check = Check(**event["check"])

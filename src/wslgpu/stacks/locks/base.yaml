@@ -124,3 +124,4 @@ conda:
 - {name: conda-lockfiles, version: 0.2.2, file: conda-lockfiles-0.2.2-pyhd8ed1ab_0.conda, sha256: d5ab401d80ae2d0782e2ad27f44d25b2f9476e7469f28bec6c99d2da37ac7fac, size: 20932, channel: conda-forge/noarch, provides: {conda-lockfiles: 0.2.2}}
 wheels: []
 settings: {}
+sources: []

@@ -138,3 +138,4 @@ wheels:
 - {name: wrapt, version: 1.14.2, file: wrapt-1.14.2-cp310-cp310-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl, sha256: 851ded3662733bab093297a0adb844c71e7754b8c144f76bb569ac6544a7c27a, size: 76907}
 settings:
   TF_ENABLE_ONEDNN_OPTS: '0'
+sources: []

@@ -139,3 +139,4 @@ wheels:
 settings:
   TF_USE_LEGACY_KERAS: '1'
   TF_ENABLE_ONEDNN_OPTS: '0'
+sources: []

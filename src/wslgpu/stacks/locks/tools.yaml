@@ -7,3 +7,4 @@ conda:
 wheels:
 - {name: uv, version: 0.14.0, file: uv-0.14.0-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: db600d1278ae358b79cad74f956e1e147a9d234303dbf67c2749bb9f0446bb66, size: 17846710}
 settings: {}
+sources: []

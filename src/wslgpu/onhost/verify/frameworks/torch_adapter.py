@@ -22,7 +22,7 @@ class Adapter:
         self.title = f"PyTorch {torch.__version__}"
         self.devices = [torch.device("cuda", n) for n in range(gpus)] or [torch.device("cpu")] * 2
         torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = False
-        # One process for each device. Forking saves each an import, but only works before CUDA starts.
+        # A process for each device. Forking saves an import, but only works before CUDA starts.
         self._ranks = [Rank(n, self.devices) for n in range(len(self.devices))] if gpus != 1 else []
         if gpus:
             require_gpus(self.title, torch.cuda.device_count(), gpus)
@@ -56,7 +56,7 @@ class Adapter:
         return [source.grad.cpu().numpy() for source in sources]
 
     def compiled(self, device: int, x: Array) -> Array:
-        # On a GPU, torch builds sinc with NVRTC at first use. torch.compile would need a C compiler.
+        # On a GPU, torch builds sinc with NVRTC at first use. torch.compile would need gcc.
         t = self._put(device, x)
         return (torch.sinc(t) + torch.tanh(t) * torch.exp(-t) + t**1.7).cpu().numpy()
 
@@ -72,7 +72,7 @@ class Adapter:
     def _on_every_rank(self, task: Callable[..., Any], *arguments: list[Array]) -> list[Array]:
         for rank, own in zip(self._ranks, zip(*arguments)):
             rank.pipe.send((task, own))
-        results = {}
+        results: dict[Rank, Array] = {}
         # In the order they come: when one rank dies, the others wait for it for ever.
         while len(results) < len(self._ranks):
             waiting = {rank.pipe: rank for rank in self._ranks if rank not in results}

@@ -1,0 +1,44 @@
+from __future__ import annotations
+
+import click
+
+from wslgpu.cli import common
+
+
+@click.command()
+@common.hosts
+@common.lab
+@click.option(
+    "--env", "envs", multiple=True, metavar="NAME", help="An env of the lab, or a preset."
+)
+@click.option("--dry-run", is_flag=True, help="List the changes and make none.")
+@click.option("--no-verify", is_flag=True, help="Skip the computations.")
+@click.option("--store", metavar="DIR", help="Where downloads are kept and looked for.")
+@common.output
+def apply(
+    hosts: tuple[str, ...],
+    lab: str | None,
+    envs: tuple[str, ...],
+    dry_run: bool,
+    no_verify: bool,
+    store: str | None,
+    as_json: bool,
+    yes: bool,
+) -> None:
+    """Provision hosts and verify their envs.
+
+    HOST is a host or group of the lab file, or a pyinfra target such as @local or user@name.
+    With none: the file's hosts, or else this machine.
+    """
+    fleet = common.open_fleet(lab, hosts)
+    from wslgpu.deploy import wsl_gpu
+
+    # A mistake in a file should show before any connection is made.
+    for host in fleet.hosts:
+        for env in fleet.lab.spec_of(host.name, envs).envs:
+            fleet.library.stack(env)
+    report = fleet.visit(
+        lambda _: wsl_gpu(lab=lab, env=envs, verify=not no_verify, store=store, dry_run=dry_run)
+    )
+    report.dry_run = dry_run
+    common.finish(report, as_json)

@@ -1,0 +1,30 @@
+"""The `wslgpu` command."""
+
+from __future__ import annotations
+
+import click
+
+from wslgpu.cli import apply, lock, remove, verify
+from wslgpu.errors import UsageError
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+        except UsageError as error:
+            click.echo(f"error: {error}", err=True)
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted. Run it again to carry on.", err=True)
+            ctx.exit(130)
+
+
+@click.group(
+    cls=Commands,
+    commands=[apply.apply, verify.verify, lock.lock, remove.remove],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="wslgpu")
+def main() -> None:
+    """Takes WSL2 and Linux hosts from bare to a deep-learning env proven on the GPU."""

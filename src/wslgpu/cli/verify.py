@@ -1,0 +1,24 @@
+from __future__ import annotations
+
+import click
+
+from wslgpu.cli import common
+
+
+@click.command()
+@common.hosts
+@common.lab
+@click.option("--env", "envs", multiple=True, metavar="NAME_OR_PREFIX", help="Any env or venv.")
+@common.output
+def verify(
+    hosts: tuple[str, ...], lab: str | None, envs: tuple[str, ...], as_json: bool, yes: bool
+) -> None:
+    """Compute on every GPU and compare the numbers. Changes nothing."""
+    fleet = common.open_fleet(lab, hosts)
+    from wslgpu.run.verifying import verify_envs
+
+    names = [common.name_or_prefix(env) for env in envs]
+    report = fleet.visit(
+        lambda visit: verify_envs(visit, fleet.lab.spec_of(visit.host.name), names)
+    )
+    common.finish(report, as_json)

@@ -1,0 +1,75 @@
+"""Reads an env's definition: its environment.yml or requirements.txt, and the lab's additions."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from wslgpu.config.document import Document
+from wslgpu.config.request import Request
+from wslgpu.config.requirements import Requirements
+from wslgpu.config.spec import EnvSpec
+from wslgpu.errors import did_you_mean
+
+KEYS = ("name", "prefix", "channels", "dependencies", "variables", "platforms", "category")
+
+
+def read_request(env: EnvSpec, lab_file: Path) -> Request:
+    request = Request(as_written=[f"preset {env.preset}"] if env.preset else [])
+    requirements = Requirements(request)
+    if env.file and env.file.suffix.lower() in (".yml", ".yaml"):
+        _read_environment(Document(env.file), requirements)
+    elif env.file:
+        requirements.read(env.file)
+    for spec in env.conda:
+        requirements.add_conda(spec, f"{lab_file}: envs.{env.name}.conda")
+    for line in env.pip:
+        requirements.add(line, lab_file.parent, f"{lab_file}: envs.{env.name}.pip")
+    return request
+
+
+def _read_environment(document: Document, requirements: Requirements) -> None:
+    content, request = document.content, requirements.request
+    if not isinstance(content, dict):
+        raise document.error((), "expected an environment file, with `dependencies:`.")
+    for key in content.keys() - KEYS:
+        if key == "pip":
+            raise document.error((key,), "move `pip:` under `dependencies:`, as `- pip:`.")
+        if "dependencies" not in content:
+            raise document.error((key,), f"unknown key `{key}`. {did_you_mean(key, KEYS)}")
+        request.note("env-file-changed", f"`{key}:` means nothing to conda, and is left out")
+    if not content.get("dependencies"):
+        raise document.error(("dependencies",), "list some packages under `dependencies:`.")
+
+    request.channels = _texts(document, content.get("channels"), "channels")
+    request.as_written.append(f"channels {' '.join(request.channels)}")
+    folder = document.path.parent
+    if not isinstance(content["dependencies"], list):
+        raise document.error(("dependencies",), "start each package's line with `- `.")
+    for index, item in enumerate(content["dependencies"]):
+        place = ("dependencies", index)
+        if isinstance(item, str):
+            requirements.add_conda(item, document.where(place))
+        elif isinstance(item, dict) and item.keys() == {"pip"}:
+            for number, line in enumerate(_texts(document, item["pip"], *place, "pip")):
+                requirements.add(line, folder, document.where((*place, "pip", number)))
+        elif item is not None:
+            raise document.error(place, "expected a package such as `numpy=1.26`, or `pip:`.")
+
+    variables = content.get("variables") or {}
+    if not isinstance(variables, dict):
+        raise document.error(("variables",), "expected `NAME: value` lines here.")
+    for name, value in variables.items():
+        if not re.fullmatch(r"(?a)[^\W\d]\w*", name) or not isinstance(value, str | None):
+            raise document.error(("variables", name), "expected `NAME: value`.")
+        request.settings[name] = value or ""
+        request.as_written.append(f"variable {name}={value}")
+    if variables:
+        names = ", ".join(variables)
+        request.note("env-file-changed", f"{names}: set when the framework is imported, if unset")
+
+
+def _texts(document: Document, items: object, *place: str | int) -> list[str]:
+    if not isinstance(items, list | None) or any(isinstance(i, dict | list) for i in items or []):
+        raise document.error(place, "expected a list, with `- ` before each line.")
+    return [item for item in items or [] if item]

@@ -1,0 +1,121 @@
+"""Reads a lab file."""
+
+from __future__ import annotations
+
+import re
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from wslgpu.config import schema
+from wslgpu.config.document import Document, Place
+from wslgpu.config.spec import EnvSpec, Installer, Lab, Spec, Target
+from wslgpu.errors import UsageError, did_you_mean
+
+RANGE = re.compile(r"\[(\d+):(\d+)\]")
+MOST_HOSTS = 10_000
+SECTIONS: dict[str, type[schema.Section]] = {
+    "envs": schema.Env,
+    "hosts": schema.Host,
+    "groups": schema.Group,
+}
+
+
+def read_lab(path: Path) -> Lab:
+    document = Document(path)
+    try:
+        lab = schema.LabFile.model_validate(document.content)
+    except ValidationError as error:
+        complaints = (_complaint(document, dict(each)) for each in error.errors()[:10])
+        raise UsageError("\n".join(complaints)) from None
+    folder, hosts = path.absolute().parent, {}
+    for pattern, host in lab.hosts.items():
+        groups = [lab.groups[group] for group in host.groups if group in lab.groups]
+        keys = _merged(lab, *groups, host)
+        spec = _spec(keys, folder)
+        names = _expand(pattern, document, ("hosts", pattern))
+        place = ("hosts", pattern, "address")
+        addresses = _expand(host.address, document, place) if host.address else names
+        if len(addresses) != len(names):
+            raise document.error(
+                place, f"give a range of {len(names)} addresses, one for each host."
+            )
+        key = folder / Path(keys["key"]).expanduser() if "key" in keys else None
+        for name, address in zip(names, addresses, strict=True):
+            if name in hosts:
+                raise document.error(("hosts", pattern), f"`{name}` appears twice. Keep one.")
+            login = (address, keys.get("port"), keys.get("user"), key)
+            hosts[name] = Target(name, spec, *login, groups=tuple(host.groups))
+    _catch_misspelt_groups(lab, document)
+    return Lab(path.absolute(), _spec(_merged(lab), folder), hosts)
+
+
+def _catch_misspelt_groups(lab: schema.LabFile, document: Document) -> None:
+    """A group needs no settings and no hosts, so a slip in either place would pass unseen."""
+    used = {group for host in lab.hosts.values() for group in host.groups}
+    for group in lab.groups.keys() - used:
+        for near in get_close_matches(group, used - lab.groups.keys(), cutoff=0.8):
+            raise document.error(
+                ("groups", group), f"no host is in `{group}`. Did you mean `{near}`?"
+            )
+
+
+def _merged(*sections: schema.Settings) -> dict[str, Any]:
+    """A later section's key replaces an earlier one's whole."""
+    return {key: getattr(each, key) for each in sections for key in each.model_fields_set}
+
+
+def _spec(keys: dict[str, Any], folder: Path) -> Spec:
+    fields: dict[str, Any] = {key: keys[key] for key in ("conda", "gpu") if key in keys}
+    if "miniconda" in keys:
+        fields["miniconda"] = Installer(keys["miniconda"].url, keys["miniconda"].sha256.lower())
+    if "envs" in keys:
+        fields["envs"] = tuple(
+            EnvSpec(
+                name,
+                env.preset,
+                folder / Path(env.file.replace("\\", "/")).expanduser() if env.file else None,
+                tuple(env.pip),
+                tuple(env.conda),
+            )
+            for name, env in keys["envs"].items()
+        )
+    return Spec(apt=tuple(keys.get("apt", ())), **fields)
+
+
+def _expand(pattern: str, document: Document, place: Place) -> list[str]:
+    """laptop-[08:10] gives laptop-08, laptop-09 and laptop-10."""
+    before, *rest = RANGE.split(pattern)
+    if not rest and "[" not in pattern:
+        return [pattern]
+    if len(rest) != 3 or not 0 <= int(rest[1]) - int(rest[0]) < MOST_HOSTS:
+        raise document.error(
+            place, f"write one rising range of up to {MOST_HOSTS}, as in pc-[01:20]."
+        )
+    first, last, after = rest
+    return [f"{before}{n:0{len(first)}}{after}" for n in range(int(first), int(last) + 1)]
+
+
+def _complaint(document: Document, error: dict[str, Any]) -> str:
+    place = tuple(part for part in error["loc"] if part != "[key]")
+    if error["type"] == "extra_forbidden":
+        message = f"unknown key. {did_you_mean(str(place[-1]), _section_at(place).model_fields)}"
+    elif error["type"] == "literal_error":
+        choices = re.findall(r"'(.+?)'", error["ctx"]["expected"])
+        message = (
+            f"`{error['input']}` is not a choice. {did_you_mean(str(error['input']), choices)}"
+        )
+    elif error["type"] in ("model_type", "dict_type"):
+        message = "expected `key: value` lines here."
+    else:
+        message = error["msg"].removeprefix("Value error, ").replace("Input should be", "expected")
+    path = ".".join(part for part in place if isinstance(part, str))
+    return f"{document.where(place)}: {path or 'lab file'}: {message}"
+
+
+def _section_at(place: Place) -> type[schema.Section]:
+    if len(place) > 2 and place[-3] in SECTIONS:
+        return SECTIONS[str(place[-3])]
+    return schema.LabFile if len(place) == 1 else schema.Miniconda

@@ -1,0 +1,51 @@
+"""What an env should hold, before any version is chosen."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from dataclasses import dataclass, field
+
+from wslgpu.diagnosis.findings import Finding, finding
+from wslgpu.onhost.probe.packages import canonical
+from wslgpu.onhost.process import without_credentials
+
+TORCH_INDEX = "https://download.pytorch.org/whl"
+
+
+@dataclass
+class Request:
+    channels: list[str] = field(default_factory=list)
+    conda: list[str] = field(default_factory=list)
+    pip: list[str] = field(default_factory=list)
+    index_options: list[str] = field(default_factory=list)
+    constraints: list[str] = field(default_factory=list)  # on wheels, if they are installed at all
+    limits: list[str] = field(default_factory=list)  # the same, on conda's packages too
+    overrides: list[str] = field(default_factory=list)
+    hashes: dict[str, list[str]] = field(default_factory=dict)  # that the user's file allows
+    prereleases: bool = False
+    settings: dict[str, str] = field(default_factory=dict)
+    as_written: list[str] = field(default_factory=list)  # less comments, layout and file names
+    notes: list[Finding] = field(default_factory=list)
+
+    @property
+    def digest(self) -> str:
+        """The same for two files that ask for the same, wherever they are."""
+        text = without_credentials("\n".join(sorted(set(self.as_written))))
+        return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+    @property
+    def indexes(self) -> list[str]:
+        """The index options. A `+cu118` with none can only mean PyTorch's own index."""
+        variants = re.findall(r"^torch\w* ?== ?[\d.]+\+(cu\d+)", "\n".join(self.pip), re.MULTILINE)
+        implied = [f"--extra-index-url {TORCH_INDEX}/{variant}" for variant in variants[:1]]
+        return self.index_options or implied
+
+    def note(self, cause: str, evidence: str, severity: str = "info") -> None:
+        self.notes.append(finding(cause, evidence, severity))
+
+
+def name_of(line: str) -> str:
+    """The package that a conda or pip line is about. Nothing for a path or an address."""
+    match = re.match(r"(?:\S+::)?(\w[\w.-]*)\s*(?:$|[\[<>=!~;@( ])", line)
+    return canonical(match[1]) if match else ""

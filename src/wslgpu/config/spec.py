@@ -1,0 +1,90 @@
+"""What the user asked for, once it is validated."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from wslgpu.errors import UsageError, did_you_mean
+from wslgpu.stacks import presets
+
+CONDAS = ("conda-forge", "miniconda")
+GPU_MODES = ("auto", "required", "none")
+
+
+@dataclass(frozen=True)
+class EnvSpec:
+    name: str
+    preset: str | None = None
+    file: Path | None = None
+    pip: tuple[str, ...] = ()
+    conda: tuple[str, ...] = ()
+
+    @property
+    def is_plain_preset(self) -> bool:
+        return bool(self.preset) and not self.pip and not self.conda
+
+
+@dataclass(frozen=True)
+class Installer:
+    url: str = "https://repo.anaconda.com/miniconda/Miniconda3-py313_26.5.3-1-Linux-x86_64.sh"
+    sha256: str = "7358a5961dc6a4941d087281cd70313728fcc68695735e18a337321bc31c7f51"
+
+
+@dataclass(frozen=True)
+class Spec:
+    """What one host should have."""
+
+    conda: str = "conda-forge"
+    gpu: str = "auto"
+    apt: tuple[str, ...] = ()
+    miniconda: Installer = Installer()
+    envs: tuple[EnvSpec, ...] = (EnvSpec("gym", "gym"),)
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    spec: Spec
+    address: str | None = None
+    port: int | None = None
+    user: str | None = None
+    key: Path | None = None
+    groups: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Lab:
+    path: Path | None = None
+    spec: Spec = Spec()
+    hosts: dict[str, Target] = field(default_factory=dict)
+
+    @property
+    def envs(self) -> list[EnvSpec]:
+        """Every different env that some host can get."""
+        specs = [self.spec, *(host.spec for host in self.hosts.values())]
+        return list(dict.fromkeys(env for spec in specs for env in spec.envs))
+
+    def spec_of(self, host: str, env_names: tuple[str, ...] = ()) -> Spec:
+        """With only the envs that are named, if any are. A name can be a preset's too."""
+        spec = self.hosts[host].spec if host in self.hosts else self.spec
+        if not env_names:
+            return spec
+        of_lab = {env.name for env in self.envs}
+        known = {name: EnvSpec(name, name) for name in presets.shipped().presets}
+        for name in env_names:
+            if name not in known and name not in of_lab:
+                raise UsageError(
+                    f"no env or preset `{name}`. {did_you_mean(name, [*of_lab, *known])}"
+                )
+        known |= {env.name: env for env in (*self.spec.envs, *spec.envs)}
+        return replace(spec, envs=tuple(known[n] for n in dict.fromkeys(env_names) if n in known))
+
+
+def open_lab(path: str | Path | None = None) -> Lab:
+    """With no path: ./lab.yaml, or the defaults if there is none."""
+    if path is None and not Path("lab.yaml").exists():
+        return Lab()
+    from wslgpu.config.labfile import read_lab
+
+    return read_lab(Path(path or "lab.yaml").expanduser())

@@ -1,0 +1,83 @@
+"""The deploy that both `pyinfra` and `wslgpu apply` run. Import it into deploys of your own."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import pyinfra
+from pyinfra.api import Host, State, deploy
+from pyinfra.context import ctx_host, ctx_state
+from pyinfra.operations import python
+
+from wslgpu.config.spec import CONDAS, GPU_MODES
+from wslgpu.errors import UsageError, did_you_mean
+from wslgpu.report.model import EXIT_CODES
+from wslgpu.run.provisioning import Provisioning
+from wslgpu.run.shared import Run
+from wslgpu.run.under_pyinfra import closing_table, usage_errors
+
+
+@deploy("wslgpu")
+def wsl_gpu(
+    lab: str | None = None,
+    env: str | Sequence[str] | None = None,
+    conda: str | None = None,
+    gpu: str | None = None,
+    verify: bool | None = None,
+    store: str | None = None,
+    dry_run: bool = False,
+) -> None:
+    """Takes the host to verified envs. What is not given comes from host data of the same name."""
+    state, host = ctx_state.get(), ctx_host.get()
+    run = Run.of(state)
+    given = {"lab": lab, "env": env, "conda": conda, "gpu": gpu, "verify": verify, "store": store}
+    options: dict[str, Any] = {
+        key: host.data.get(key) if value is None else value for key, value in given.items()
+    }
+    with usage_errors():
+        provisioning = _provisioning(run, host, options)
+    if pyinfra.is_cli:
+        closing_table(state)
+    has_work = provisioning.prepare()
+    report = provisioning.report
+    if pyinfra.is_cli:
+        for change in report.changes:
+            host.log(f"will {change}")
+
+    def carry_out(state: State, host: Host) -> bool:
+        if has_work:
+            run.library(options["lab"]).save_new_locks()
+            provisioning.carry_out()
+        # Under pyinfra this sets the exit code. Our own command goes by the report.
+        return not (pyinfra.is_cli and EXIT_CODES[report.verdict])
+
+    if not dry_run and (has_work or EXIT_CODES[report.verdict]):
+        python.call(function=carry_out, name="Provision and verify")
+    if report.verdict in ("refused", "failed", "unreachable"):
+        state.failed_hosts.add(host)  # pyinfra --dry runs no operation that could fail
+
+
+def _provisioning(run: Run, host: Host, options: dict[str, Any]) -> Provisioning:
+    library = run.library(options["lab"])
+    names = options["env"] or ()
+    spec = library.lab.spec_of(
+        host.name, tuple(names.split(",") if isinstance(names, str) else names)
+    )
+    for key, choices in (("conda", CONDAS), ("gpu", GPU_MODES)):
+        if options[key] is not None:
+            spec = replace(spec, **{key: _choice(key, options[key], choices)})  # type: ignore[arg-type]
+    verify = (
+        options["verify"] is None
+        or _choice("verify", options["verify"], ("true", "false")) == "true"
+    )
+    stacks = [library.stack(env) for env in spec.envs]
+    return Provisioning(run, host, spec, stacks, options["store"], verify)
+
+
+def _choice(key: str, value: object, choices: Sequence[str]) -> str:
+    word = str(value).lower()
+    if word not in choices:
+        raise UsageError(f"{key}={value} is not a choice. {did_you_mean(word, choices)}")
+    return word

@@ -1,0 +1,31 @@
+"""Findings for the checks that failed."""
+
+from __future__ import annotations
+
+from wslgpu.diagnosis.findings import Finding, finding
+from wslgpu.onhost.verify.results import Check
+from wslgpu.onhost.verify.supervisor import COLLECTIVES
+
+
+def causes_of(env: str, checks: list[Check]) -> list[Finding]:
+    """One finding for the devices on their own, and one for the devices together."""
+    failed = [check for check in checks if check.status == "failed"]
+    together = [
+        check for check in failed if check.name.endswith(COLLECTIVES) and "gpu" in check.device
+    ]
+    alone = [check for check in failed if check not in together]
+    found = []
+    if alone:
+        found.append(finding("check-failed", _evidence(env, alone)))
+    if together:
+        broken = {check.device for check in alone}
+        sound = [device for device in together[0].device.split(",") if device not in broken]
+        evidence = f"{_evidence(env, together)}\nThese work alone: {', '.join(sound) or 'none'}"
+        found.append(finding("nccl-failure", evidence))
+    return found
+
+
+def _evidence(env: str, failed: list[Check]) -> str:
+    names = [f"{check.name} on {check.device}" if check.device else check.name for check in failed]
+    also = f"\nAlso failed: {', '.join(names[1:])}" if names[1:] else ""
+    return f"{env}: {names[0]}: {failed[0].reason}{also}"

@@ -1,0 +1,60 @@
+"""What the names and versions of an env's packages show to be wrong with it."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from wslgpu.diagnosis.findings import Finding, finding
+from wslgpu.stacks.builds import Build, builds_in
+from wslgpu.units import numbers
+
+CPU_PACKAGES = ("tensorflow-cpu", "intel-tensorflow", "cpuonly")
+FRAMEWORK_PACKAGES = ("tensorflow", "tensorflow-base", "torch", "pytorch", "jaxlib")
+# CUDA 13's other wheels have a folder of their own.
+SHARED_WITH_CUDA_13 = ("cudnn", "nccl", "cusparselt", "nvshmem")
+
+
+def examine(packages: dict[str, str], conda_builds: dict[str, str]) -> list[Finding]:
+    """From name: version, and name: build string."""
+    cpu_only = list(_cpu_builds(packages, conda_builds))
+    builds = [] if cpu_only else builds_in(packages)
+    # Conda itself keeps its frameworks with a cuDNN that suits them.
+    from_wheels = [build for build in builds if build.framework not in conda_builds]
+    return [*cpu_only, *overwriting_wheels(packages), *_wrong_cudnn(from_wheels)]
+
+
+def overwriting_wheels(packages: dict[str, str]) -> Iterator[Finding]:
+    """Their names differ, so pip sees no conflict."""
+    families = defaultdict(list)
+    for name, version in packages.items():
+        match = re.fullmatch(r"nvidia-(.+)-cu(\d+)", name)
+        if match and (int(match[2]) < 13 or match[1] in SHARED_WITH_CUDA_13):
+            families[match[1]].append(f"{name} {version}")
+    clashes = {part: wheels for part, wheels in families.items() if len(wheels) > 1}
+    if clashes:
+        part = "cudnn" if "cudnn" in clashes else min(clashes)
+        others = f", as do the wheels of {', '.join(sorted(clashes.keys() - {part}))}"
+        evidence = f"{' and '.join(clashes[part])} write the same files"
+        yield finding("cuda-wheel-conflict", evidence + (others if len(clashes) > 1 else ""))
+
+
+def _cpu_builds(packages: dict[str, str], conda_builds: dict[str, str]) -> Iterator[Finding]:
+    named = [f"{name} {packages[name]}" for name in CPU_PACKAGES if name in packages]
+    for name in FRAMEWORK_PACKAGES:
+        build = conda_builds.get(name, "")
+        if packages.get(name, "").endswith("+cpu") or "cpu" in build.split("_"):
+            named.append(f"{name} {packages[name]} {build}".strip())
+    if named:
+        yield finding("cpu-only-build", f"{named[0]} cannot use a GPU")
+
+
+def _wrong_cudnn(builds: list[Build]) -> Iterator[Finding]:
+    for build in builds:
+        needed, found = numbers(build.row.cudnn), numbers(build.cudnn)[:2]
+        if needed and found and (found[0] != needed[0] or found < needed):
+            evidence = (
+                f"{build} needs cuDNN {build.row.cudnn} or a later {needed[0]}, not {build.cudnn}"
+            )
+            yield finding("cudnn-mismatch", evidence)

@@ -1,0 +1,78 @@
+"""Adds to a request what its framework needs and it forgot."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from packaging.requirements import Requirement
+
+from wslgpu.config.request import Request, name_of
+from wslgpu.data import decode, read_yaml
+from wslgpu.stacks.builds import builds_in
+from wslgpu.units import numbers
+
+
+@dataclass(frozen=True)
+class Rule:
+    when: list[str]
+    why: str
+    unless: list[str] = field(default_factory=list)
+    conda: list[str] = field(default_factory=list)
+    pip: list[str] = field(default_factory=list)
+    limits: list[str] = field(default_factory=list)
+    overrides: list[str] = field(default_factory=list)
+    settings: dict[str, str] = field(default_factory=dict)
+
+    def applies(self, packages: dict[str, str]) -> bool:
+        wanted = map(Requirement, self.when)
+        return all(
+            each.name in packages and each.specifier.contains(packages[each.name], prereleases=True)
+            for each in wanted
+        ) and not any(re.fullmatch(absent, name) for absent in self.unless for name in packages)
+
+
+@cache
+def rules() -> list[Rule]:
+    return decode(list[Rule], read_yaml(Path(__file__).with_name("completions.yaml")))
+
+
+def complete(request: Request, packages: dict[str, str]) -> bool:
+    """Applies the first rule that has something to add, since that may satisfy the rest."""
+    facts = {}
+    for build in builds_in(packages):
+        if build.framework == "tensorflow":
+            packages = {**packages, "tensorflow": build.version}  # also for tensorflow-gpu
+            facts = {
+                "version": build.version,
+                "minor": ".".join(build.version.split(".")[:2]),
+                "cuda": build.cuda,
+                "cudnn": build.row.cudnn,
+                "next_cudnn": str(numbers(build.row.cudnn)[0] + 1),
+            }
+    if not facts:  # a TensorFlow older than our tables
+        packages = {name: version for name, version in packages.items() if name != "tensorflow"}
+    return any(_add(rule, request, facts) for rule in rules() if rule.applies(packages))
+
+
+def _add(rule: Rule, request: Request, facts: dict[str, str]) -> bool:
+    pinned = {name_of(line) for line in request.pip if "==" in line}
+    overrides = [line for line in rule.overrides if name_of(line) not in pinned]
+    added = []
+    for lines, target in (
+        (rule.conda, request.conda),
+        (rule.pip, request.pip),
+        (rule.limits, request.limits),
+        (overrides, request.overrides),
+    ):
+        new = [filled for line in lines if (filled := line.format(**facts)) not in target]
+        target += new
+        added += new
+    for name in rule.settings.keys() - request.settings.keys():
+        request.settings[name] = rule.settings[name]
+        added.append(f"{name}={rule.settings[name]}")
+    if added:
+        request.note("env-completed", f"{', '.join(added)}: {rule.why}")
+    return bool(added)

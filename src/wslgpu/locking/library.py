@@ -1,0 +1,167 @@
+"""The locks of a lab: those in the file beside it, the shipped ones, and those solved on demand."""
+
+from __future__ import annotations
+
+import threading
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import click
+
+from wslgpu.config.request import Request
+from wslgpu.config.spec import EnvSpec, Lab
+from wslgpu.diagnosis.findings import Finding, finding
+from wslgpu.errors import Problem, UsageError
+from wslgpu.stacks import lock, presets
+from wslgpu.stacks.lock import Lock
+from wslgpu.stacks.stack import Stack
+
+HEADING = (
+    "Made by `wslgpu lock`. Commit it. To go back to earlier versions, restore the earlier file."
+)
+
+
+@dataclass(frozen=True)
+class Note:
+    id: str
+    severity: str
+    evidence: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    env: str
+    preset: str  # empty for an env from a file
+    request: str  # a digest of what was asked for
+    notes: list[Note]
+    locks: list[Lock]
+
+
+@dataclass(frozen=True)
+class LabLock:
+    envs: list[Entry]
+
+
+class Library:
+    def __init__(self, lab: Lab) -> None:
+        self.lab = lab
+        self._lab_file = lab.path or Path("lab.yaml").absolute()
+        self.path = self._lab_file.with_suffix(".lock")
+        self._stacks: dict[EnvSpec, Stack] = {}
+        self._requests: dict[EnvSpec, Request] = {}
+        self._unsaved = False
+        self._one_at_a_time = threading.Lock()  # hosts ask at once, and should share one answer
+
+    def stack(self, env: EnvSpec) -> Stack:
+        """Solves an env that was never locked, but never moves one that was."""
+        with self._one_at_a_time:
+            if env not in self._stacks:
+                self._stacks[env] = self._find(env)
+            return self._stacks[env]
+
+    def save_new_locks(self) -> None:
+        if self._unsaved:
+            self._unsaved = False
+            try:
+                lock.save(LabLock(self._entries), self.path, HEADING)
+            except OSError as error:
+                raise UsageError(f"{self.path}: {error.strerror}. Make it writable.") from error
+
+    def lock_all(self, upgrade: bool) -> list[Stack]:
+        """An env that cannot be locked keeps the entry that it had."""
+        for env in self.lab.envs:
+            self._request(env)  # a mistake in any file shows before the first solve
+        stacks, entries = [], []
+        for env in self.lab.envs:
+            old = self._current(env) or self._outdated(env)
+            try:
+                reusable = self._current(env) if not upgrade else None
+                entries.append(reusable or self._solve(env, None if upgrade else old))
+                stacks.append(self._as_stack(env, entries[-1], all_notes=True))
+            except Problem as problem:
+                entries += [old] if old else []
+                stacks.append(self._unusable(env, problem.findings))
+        self._unsaved = entries != self._entries
+        self._entries[:] = entries
+        self.save_new_locks()
+        return stacks
+
+    @cached_property
+    def _entries(self) -> list[Entry]:
+        return lock.load(LabLock, self.path).envs if self.path.exists() else []
+
+    def _find(self, env: EnvSpec) -> Stack:
+        if env.is_plain_preset and not self._entries:
+            return Stack(env.name, presets.locks_of(str(env.preset)))
+        if entry := self._current(env):
+            return self._as_stack(env, entry, all_notes=False)
+        if self._outdated(env):
+            evidence = f"{self.path} was made for another definition of it"
+            return self._unusable(env, (finding("lock-stale", evidence),))
+        try:
+            entry = self._solve(env, None)
+        except Problem as problem:
+            return self._unusable(env, problem.findings)
+        if not env.is_plain_preset:
+            self._entries.append(entry)
+            self._unsaved = True
+        return self._as_stack(env, entry, all_notes=True)
+
+    def _request(self, env: EnvSpec) -> Request:
+        from wslgpu.config.envfile import read_request
+
+        if env not in self._requests:
+            self._requests[env] = read_request(env, self._lab_file)
+        return self._requests[env]
+
+    def _current(self, env: EnvSpec) -> Entry | None:
+        key = (env.name, self._request(env).digest)
+        return next((entry for entry in self._entries if (entry.env, entry.request) == key), None)
+
+    def _outdated(self, env: EnvSpec) -> Entry | None:
+        """Hosts can define one name differently, so another's entry is not a stale one."""
+        in_use = [self._current(other) for other in self.lab.envs if other.name == env.name]
+        return next((e for e in self._entries if e.env == env.name and e not in in_use), None)
+
+    def _solve(self, env: EnvSpec, old: Entry | None) -> Entry:
+        request, preset = self._request(env), env.preset or ""
+        if env.is_plain_preset and not (old and old.preset == preset):
+            return Entry(env.name, preset, request.digest, [], presets.locks_of(preset))
+        from copy import deepcopy
+
+        from wslgpu.locking import tidying, variants
+
+        click.echo(f"Locking {env.name}", err=True)
+        tidied, folder = deepcopy(request), self._lab_file.parent
+        tidying.tidy(tidied)
+        earlier = old.locks if old and old.preset == preset else []
+        if preset:
+            solved = variants.for_preset(
+                preset, tidied, folder, earlier or presets.locks_of(preset)
+            )
+        else:
+            solved = variants.for_file(tidied, folder, earlier)
+        notes = (Note(n.id, n.severity, n.evidence) for _, found in solved for n in found)
+        return Entry(
+            env.name, preset, request.digest, [*dict.fromkeys(notes)], [s[0] for s in solved]
+        )
+
+    def _as_stack(self, env: EnvSpec, entry: Entry, all_notes: bool) -> Stack:
+        """What is only for information is told when it is locked, and not again at every run."""
+        grouped: dict[tuple[str, str], list[str]] = {}
+        for note in entry.notes:
+            if all_notes or note.severity != "info" or note.id == "unpinned":
+                grouped.setdefault((note.id, note.severity), []).append(
+                    f"{env.name}: {note.evidence}"
+                )
+        found = [
+            finding(cause, "\n".join(lines), level) for (cause, level), lines in grouped.items()
+        ]
+        options = self._request(env).indexes
+        return Stack(env.name, entry.locks, found, options, self._lab_file.parent)
+
+    def _unusable(self, env: EnvSpec, findings: tuple[Finding, ...]) -> Stack:
+        return Stack(
+            env.name, [], [replace(f, evidence=f"{env.name}: {f.evidence}") for f in findings]
+        )

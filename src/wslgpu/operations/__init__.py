@@ -1,0 +1,1 @@
+"""A pyinfra operation for each kind of step."""

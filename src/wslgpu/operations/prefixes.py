@@ -1,0 +1,103 @@
+"""Conda and its envs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from pyinfra.api import operation
+
+from wslgpu.diagnosis.findings import finding
+from wslgpu.errors import Problem
+from wslgpu.onhost.install import miniconda as installer
+from wslgpu.onhost.install import packages, prefix
+from wslgpu.onhost.probe import envs
+from wslgpu.operations.courier import Courier
+from wslgpu.operations.system import Commands
+from wslgpu.plan.delta import Delta, difference
+from wslgpu.plan.steps import Install, Miniconda, Step
+from wslgpu.remote import OnHost
+from wslgpu.stacks import presets
+from wslgpu.stacks.lock import Artifact
+from wslgpu.store import addresses
+
+PATIENCE = 3600  # seconds, which include waiting for another run on the same host
+PASSES = 3  # removing one package can take files that another shares
+
+
+def artifacts(step: Step) -> list[Artifact]:
+    """Every file that the step could want."""
+    if isinstance(step, Miniconda):
+        return [_installer(step)]
+    if isinstance(step, Install):
+        tools = presets.shipped_lock("tools")
+        return [*tools.conda, *tools.wheels, *step.lock.conda, *step.lock.wheels]
+    return []
+
+
+def start_downloads(step: Step, courier: Courier) -> None:
+    if isinstance(step, Miniconda) and courier.lacking([_installer(step)]):
+        courier.store.request(_installer(step), lambda: step.installer.url)
+    if isinstance(step, Install):
+        _request(step, step.delta, courier)
+
+
+@operation()
+def miniconda(step: Miniconda, courier: Courier) -> Commands:
+    start_downloads(step, courier)
+    (script,) = yield from courier.deliver([_installer(step)])
+    yield OnHost(PATIENCE, prefix.claim, step.root, "miniconda", [], [])
+    yield OnHost(PATIENCE, installer.install, step.root, script)
+    yield OnHost(PATIENCE, prefix.finish, step.root, "miniconda", [], [], {})
+
+
+@operation()
+def locked_prefix(step: Install, courier: Courier, tell: Callable[[str], None]) -> Commands:
+    """Goes by what the host shows after each pass, and not by what the installers claim."""
+    yield (look := OnHost(PATIENCE, prefix.claim, step.prefix, *step.lock.contents))
+    passes = 0
+    while delta := difference(step.lock, look.result, step.source_lines):
+        if (passes := passes + 1) > PASSES:
+            raise Problem(finding("install-failed", f"still to do: {'; '.join(delta.lines()[:8])}"))
+        yield from _apply(step, delta, courier, tell)
+        yield (look := OnHost(PATIENCE, envs.examine, step.prefix))
+    yield OnHost(PATIENCE, prefix.finish, step.prefix, *step.lock.contents, step.fittings)
+
+
+def _apply(step: Install, delta: Delta, courier: Courier, tell: Callable[[str], None]) -> Commands:
+    tools = presets.shipped_lock("tools")
+    _request(step, delta, courier)
+    if delta.old_conda or delta.old_wheels:
+        # Nothing leaves the env until all that replaces it is on the host.
+        yield from courier.deliver(delta.artifacts)
+        old = ([p.name for p in delta.old_conda], [p.name for p in delta.old_wheels])
+        yield OnHost(PATIENCE, packages.remove, step.prefix, *old)
+    if delta.conda:
+        tell(f"{len(delta.conda)} conda packages")
+        micromamba, *items = yield from courier.deliver([*tools.conda, *delta.conda])
+        urls = [addresses.public(package) for package in delta.conda]
+        yield OnHost(PATIENCE, packages.add_conda, step.prefix, micromamba, items, urls)
+    waiting = delta.wheels
+    while waiting:
+        tell(f"{len(delta.wheels) - len(waiting)} of {len(delta.wheels)} wheels")
+        batch = courier.next_batch(waiting)
+        uv, *items = yield from courier.deliver([*tools.wheels, *batch])
+        yield OnHost(PATIENCE, packages.add_wheels, step.prefix, uv, items)
+        waiting = [wheel for wheel in waiting if wheel not in batch]
+    for name in delta.sources:
+        tell(f"building {name}")
+        (uv,) = yield from courier.deliver(tools.wheels)
+        line = step.source_lines[name]
+        yield OnHost(PATIENCE, packages.add_source, step.prefix, uv, name, line, step.index_options)
+
+
+def _request(step: Install, delta: Delta, courier: Courier) -> None:
+    tools, store = presets.shipped_lock("tools"), courier.store
+    if delta.conda:
+        store.request_conda(courier.lacking([*tools.conda, *delta.conda]))
+    if delta.wheels or delta.sources:
+        store.request_wheels(courier.lacking(tools.wheels), tools.python)
+        store.request_wheels(courier.lacking(delta.wheels), step.lock.python, step.index_options)
+
+
+def _installer(step: Miniconda) -> Artifact:
+    return Artifact("miniconda", "", "miniconda.sh", step.installer.sha256, 0)

@@ -1,0 +1,36 @@
+"""The parts of a host that lie outside conda's prefixes."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+
+from pyinfra.api import operation
+from pyinfra.api.command import PyinfraCommand
+
+from wslgpu.onhost.install import apt, linkage, shell
+from wslgpu.remote import OnHost
+
+Commands = Generator[PyinfraCommand, None, None]
+DPKG_PATIENCE = 900  # seconds; a new distro's first unattended upgrade is long
+
+
+@operation()
+def packages(names: list[str]) -> Commands:
+    """Unlike pyinfra's apt.packages, it waits for the lock and refuses a Linux driver."""
+    yield OnHost(DPKG_PATIENCE + 3600, apt.install, names, DPKG_PATIENCE)
+
+
+@operation()
+def driver_linkage(contents: dict[str, str]) -> Commands:
+    yield OnHost(120, linkage.link_driver, contents)
+
+
+@operation()
+def conda_in_shell(root: str, paths: list[str]) -> Commands:
+    yield OnHost(60, shell.switch_on, root, paths)
+
+
+@operation()
+def call(command: PyinfraCommand) -> Commands:
+    """For a call whose result the caller wants."""
+    yield command

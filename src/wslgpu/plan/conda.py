@@ -1,0 +1,50 @@
+"""Which conda a host uses, and the steps that give it one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from wslgpu.config.spec import Spec
+from wslgpu.diagnosis.findings import finding
+from wslgpu.errors import Problem
+from wslgpu.onhost.probe import Snapshot
+from wslgpu.onhost.probe.conda import SPARE_ROOT, Conda
+from wslgpu.plan import fittings
+from wslgpu.plan.delta import difference
+from wslgpu.plan.steps import Install, Miniconda, ShellSetup, Step
+from wslgpu.stacks import presets
+
+
+def choose(spec: Spec, snapshot: Snapshot) -> Conda:
+    """The user's own if one works. Otherwise ours, which may be yet to install."""
+    for state in ("working", "unfinished"):
+        for conda in snapshot.condas:
+            if conda.state == state:
+                return conda
+    home, taken = snapshot.system.home, {conda.root for conda in snapshot.condas}
+    usual = "miniconda3" if spec.conda == "miniconda" else "conda"
+    free = [root for name in (usual, SPARE_ROOT) if (root := f"{home}/{name}") not in taken]
+    if not free:
+        raise Problem(finding("unusable-path", f"{home}/{usual} and {home}/{SPARE_ROOT} are taken"))
+    # A colon would split PATH, and Miniconda's installer refuses spaces.
+    if ":" in free[0] or (spec.conda == "miniconda" and " " in free[0]):
+        raise Problem(finding("unusable-path", f"conda would go in {free[0]}"))
+    return Conda(free[0], "absent", f"{free[0]}/envs")
+
+
+def steps(conda: Conda, spec: Spec, snapshot: Snapshot) -> Iterator[Step]:
+    """A conda that works is never touched again: it is the user's to update."""
+    root = conda.root
+    if conda.state != "working" and spec.conda == "miniconda":
+        yield Miniconda("Miniconda", [f"conda: install Miniconda in {root}"], root, spec.miniconda)
+    elif conda.state != "working":
+        lock = presets.shipped_lock("base")
+        changes = [f"conda: install conda {lock.packages['conda']} from conda-forge in {root}"]
+        yield Install(
+            "Conda", changes, root, lock, difference(lock, None, {}), fittings.of_base(root)
+        )
+    paths = [file.path for file in snapshot.startup_files if root not in file.condas]
+    if paths:
+        yield ShellSetup(
+            "Shell", [f"shell: switch conda on in {path}" for path in paths], root, paths
+        )

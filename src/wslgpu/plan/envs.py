@@ -1,0 +1,115 @@
+"""Where an env goes, which lock it gets, and the step that makes it so."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from wslgpu.diagnosis.findings import Finding, finding
+from wslgpu.errors import Problem
+from wslgpu.onhost.files import fingerprint
+from wslgpu.onhost.probe import Snapshot
+from wslgpu.onhost.probe.conda import Conda
+from wslgpu.onhost.probe.envs import Env
+from wslgpu.plan import fittings
+from wslgpu.plan.delta import Delta, additions, difference
+from wslgpu.plan.steps import Install
+from wslgpu.stacks import fit
+from wslgpu.stacks.lock import Lock, Source
+from wslgpu.stacks.stack import Stack
+from wslgpu.units import counted, size
+
+LISTED_ONE_BY_ONE = 12
+
+
+@dataclass(frozen=True)
+class EnvPlan:
+    name: str
+    prefix: str
+    activation: str  # what to give `conda activate`
+    lock: Lock
+    reason: str
+    existing: Env | None
+    step: Install | None
+
+
+def plan_env(stack: Stack, conda: Conda, snapshot: Snapshot, hardware: fit.Hardware) -> EnvPlan:
+    name = stack.name
+    folders = (conda.envs, f"{conda.root}/envs", f"{snapshot.system.home}/.conda/envs")
+    by_name = [f"{folder}/{name}" for folder in folders]  # where `conda activate NAME` looks
+    namesakes = named(name, snapshot)
+    env = next((env for env in namesakes if env.record), None)
+    for other in namesakes if env is None else ():
+        if other.prefix in by_name:
+            raise Problem(finding("env-not-ours", f"{other.prefix} exists"))
+    prefix = env.prefix if env else by_name[0]
+    choice = fit.choose(stack.locks, hardware, env.record.lock if env and env.record else None)
+    lock = choice.lock
+    if env and env.python not in ("", lock.python) and (added := additions(env)):
+        names = ", ".join(package.name for package in added)
+        evidence = f"{name} would go from Python {env.python} to {lock.python}; you added {names}"
+        raise Problem(finding("python-change", evidence))
+
+    sources = {s.name: _line(s, stack.folder, snapshot.system.home) for s in lock.sources}
+    delta = difference(lock, env, sources)
+    present = {*lock.packages, *(p.name for p in (additions(env) if env else []))}
+    files = fittings.of_env(name, prefix, lock, snapshot, kernel="ipykernel" in present)
+    changes = [f"{name}: {line}" for line in _changes(prefix, lock, env, delta, files)]
+    step = Install(f"Env {name}", changes, prefix, lock, delta, files, sources, stack.index_options)
+    activation = name if prefix in by_name else prefix
+    return EnvPlan(name, prefix, activation, lock, choice.reason, env, step if changes else None)
+
+
+def named(name: str, snapshot: Snapshot) -> list[Env]:
+    return [env for env in snapshot.envs if PurePosixPath(env.prefix).name == name]
+
+
+def find(name: str, snapshot: Snapshot) -> Env | None:
+    """By its prefix, or by its name: ours first, and else the one that conda would take."""
+    if "/" in name:
+        path = PurePosixPath(snapshot.system.home, name.removeprefix("~/"))
+        return next((env for env in snapshot.envs if PurePosixPath(env.prefix) == path), None)
+    return min(named(name, snapshot), key=lambda env: env.record is None, default=None)
+
+
+def busy(env: Env) -> Finding:
+    jobs = "; ".join(f"process {job.pid} ({job.command})" for job in env.jobs[:3])
+    return finding("env-busy", f"{env.prefix} is in use by {jobs}", "warning")
+
+
+def _changes(
+    prefix: str, lock: Lock, env: Env | None, delta: Delta, files: dict[str, str]
+) -> list[str]:
+    total = size(sum(artifact.size for artifact in delta.artifacts))
+    if env is None or env.record is None:
+        packages = counted(len(delta.artifacts), "package")
+        created = f"create {prefix} from lock {lock.name} ({packages}, {total})"
+        return [created, *Delta(sources=delta.sources).lines()]
+    lines = delta.lines()
+    if len(lines) > LISTED_ONE_BY_ONE:
+        lines = [f"bring {counted(len(lines), 'package')} to lock {lock.name} ({total})"]
+    if not env.record.ready:
+        return [f"finish {prefix}, which an earlier run left half made", *lines]
+    lines += [f"write {p}" for p, text in files.items() if env.fittings.get(p) != fingerprint(text)]
+    lines += [f"delete {path}" for path in env.fittings.keys() - files.keys()]
+    if not env.listed:
+        lines.append("add it to conda's list of envs")
+    if not lines and (env.record.lock, env.record.conda, env.record.wheels) != lock.contents:
+        lines.append(f"record that it follows lock {lock.name}")
+    return lines
+
+
+def _line(source: Source, folder: Path, home: str) -> str:
+    """The source as a requirement. A folder is expected at the same place under the host's home."""
+    if source.kind == "git":
+        address, _, fragment = source.location.partition("#")
+        return f"{source.name} @ git+{address}@{source.pin}#{fragment}".rstrip("#")
+    if source.kind == "sdist":
+        return f"{source.name}=={source.version} --hash=sha256:{source.pin}"
+    if source.kind == "url":
+        return f"{source.name} @ {source.location} --hash=sha256:{source.pin}"
+    path = (folder / source.location).resolve()
+    if path.is_relative_to(Path.home()):
+        path = home / path.relative_to(Path.home())
+    address = PurePosixPath(path.as_posix()).as_uri()
+    return f"--editable {address}" if source.kind == "editable" else f"{source.name} @ {address}"

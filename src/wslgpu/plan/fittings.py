@@ -1,0 +1,45 @@
+"""The small files that make an env work however it is started."""
+
+from __future__ import annotations
+
+import json
+
+from wslgpu.onhost import boot, layout
+from wslgpu.onhost.files import LINK
+from wslgpu.onhost.probe import Snapshot
+from wslgpu.onhost.probe.driver import NAMES
+from wslgpu.stacks.lock import Lock
+
+NVRTC = {"nvidia-cuda-nvrtc-cu11": "libnvrtc.so.11.2", "nvidia-cuda-nvrtc-cu12": "libnvrtc.so.12"}
+
+
+def of_env(name: str, prefix: str, lock: Lock, snapshot: Snapshot, kernel: bool) -> dict[str, str]:
+    site = f"{prefix}/lib/python{lock.python}/site-packages"
+    fittings = {
+        f"{site}/_wslgpu_hook.py": boot.sources()["wslgpu/onhost/hook.py"],
+        f"{site}/_wslgpu_hook.pth": "import _wslgpu_hook\n",
+        # This turns ~/.local off before its .pth files can run, which no hook could.
+        f"{prefix}/pyvenv.cfg": "include-system-site-packages = false\n",
+        f"{prefix}/{layout.SETTINGS}": json.dumps(lock.settings, indent=1),
+    }
+    driver = snapshot.driver
+    if driver.library and driver.answer.code == 0:
+        on_wsl = driver.library.kind == "wsl" and NAMES[0] in driver.wsl_files
+        target = f"{layout.WSL_LIB}/{NAMES[0]}" if on_wsl else driver.library.path
+        fittings |= {f"{prefix}/lib/{each}": LINK + target for each in NAMES}
+    # cuDNN 8 asks for NVRTC by a name that the wheels do not have.
+    for wheel in NVRTC.keys() & lock.distributions.keys():
+        if not {"cudatoolkit", "cuda-nvrtc-dev"} & lock.packages.keys():
+            fittings[f"{prefix}/lib/libnvrtc.so"] = (
+                f"{LINK}{site}/nvidia/cuda_nvrtc/lib/{NVRTC[wheel]}"
+            )
+    if kernel:
+        folder = f"{snapshot.system.home}/.local/share/jupyter/kernels/wslgpu-{name.lower()}"
+        command = [f"{prefix}/bin/python", "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+        fields = {"argv": command, "display_name": f"Python ({name})", "language": "python"}
+        fittings[f"{folder}/kernel.json"] = json.dumps(fields, indent=1)
+    return fittings
+
+
+def of_base(root: str) -> dict[str, str]:
+    return {f"{root}/.condarc": "channels:\n  - conda-forge\n"}

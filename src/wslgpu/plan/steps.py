@@ -1,0 +1,54 @@
+"""What a plan can ask for. Each step describes itself, for dry runs and reports alike."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from wslgpu.config.spec import Installer
+from wslgpu.plan.delta import Delta
+from wslgpu.stacks.lock import Lock
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    changes: list[str]
+
+
+@dataclass(frozen=True)
+class RootStep(Step):
+    pass
+
+
+@dataclass(frozen=True)
+class SystemPackages(RootStep):
+    names: list[str]
+
+
+@dataclass(frozen=True)
+class DriverLinkage(RootStep):
+    contents: dict[str, str]  # by path
+
+
+@dataclass(frozen=True)
+class Miniconda(Step):
+    root: str
+    installer: Installer
+
+
+@dataclass(frozen=True)
+class ShellSetup(Step):
+    root: str
+    paths: list[str]
+
+
+@dataclass(frozen=True)
+class Install(Step):
+    """Brings a prefix to its lock: an env, or conda itself."""
+
+    prefix: str
+    lock: Lock
+    delta: Delta
+    fittings: dict[str, str]  # path: content, of our own small files
+    source_lines: dict[str, str] = field(default_factory=dict)  # name: its line for uv
+    index_options: list[str] = field(default_factory=list)

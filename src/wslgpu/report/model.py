@@ -1,0 +1,58 @@
+"""The report. Its fields are the JSON that `--json` prints, so add to them but never rename."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from wslgpu.diagnosis.findings import Finding
+from wslgpu.onhost.probe.cuda import Gpu
+from wslgpu.onhost.verify.results import Check
+
+SCHEMA = 1
+EXIT_CODES = {
+    "verified": 0,
+    "cpu-only": 0,
+    "unverified": 0,
+    "refused": 1,
+    "failed": 1,
+    "busy": 3,
+    "unreachable": 3,
+}
+
+
+@dataclass
+class EnvReport:
+    name: str
+    prefix: str
+    packages: dict[str, str]
+    checks: list[Check] = field(default_factory=list)
+    lock: str = ""
+    stack: str = ""  # the framework, and why this build of it
+    activation: str = ""  # what to give `conda activate`
+    libraries: dict[str, list[str]] = field(default_factory=dict)
+
+
+@dataclass
+class HostReport:
+    host: str
+    verdict: str = "unverified"
+    changes: list[str] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    envs: list[EnvReport] = field(default_factory=list)
+    system: str = ""
+    user: str = ""
+    driver: str = ""
+    gpus: list[Gpu] = field(default_factory=list)
+
+
+@dataclass
+class Report:
+    schema: int = SCHEMA
+    hosts: list[HostReport] = field(default_factory=list)
+    dry_run: bool = False
+    log: str = ""  # empty if nothing was worth keeping
+
+    @property
+    def exit_code(self) -> int:
+        codes = {EXIT_CODES[host.verdict] for host in self.hosts}
+        return 1 if 1 in codes else max(codes, default=0)

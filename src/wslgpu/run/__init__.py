@@ -1,0 +1,1 @@
+"""One run over some hosts: each host's pipeline, and what the hosts share."""

@@ -1,0 +1,42 @@
+"""The hosts of a lab file, or of a command line, in the form that pyinfra takes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from wslgpu.config.spec import Lab, Target, open_lab
+from wslgpu.run.under_pyinfra import usage_errors
+
+Hosts = list[tuple[str, dict[str, Any]]]
+
+
+def from_lab_file(path: str | Path) -> dict[str, Hosts]:
+    """For a pyinfra inventory file: the hosts of each group, and all of them as `lab`."""
+    with usage_errors():
+        lab = open_lab(path)
+    groups = {group for host in lab.hosts.values() for group in host.groups}
+    (Path.home() / ".ssh").mkdir(mode=0o700, exist_ok=True)
+    return {group: select(lab, [group]) for group in groups} | {"lab": select(lab, [])}
+
+
+def select(lab: Lab, names: Sequence[str]) -> Hosts:
+    """A name is a host or a group of the lab, or else a target as pyinfra spells it."""
+    targets = {} if names else dict(lab.hosts)
+    for name in names or ([] if lab.hosts else ["@local"]):
+        members = {n: host for n, host in lab.hosts.items() if name in (n, *host.groups)}
+        user, _, address = name.rpartition("@") if name[:1] != "@" else ("", "", "")
+        targets |= members or {name: Target(name, lab.spec, address or None, user=user or None)}
+    return [(name, _data(target, lab)) for name, target in targets.items()]
+
+
+def _data(target: Target, lab: Lab) -> dict[str, Any]:
+    data = {
+        "lab": lab.path and str(lab.path),
+        "ssh_hostname": None if target.name.startswith("@") else target.address,
+        "ssh_port": target.port,
+        "ssh_user": target.user,
+        "ssh_key": target.key and str(target.key),
+    }
+    return {key: value for key, value in data.items() if value}

@@ -1,0 +1,89 @@
+"""Shows what each host is doing, on stderr."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import click
+import gevent
+
+from wslgpu.units import size
+
+if TYPE_CHECKING:
+    from rich.live import Live
+
+
+class Progress:
+    """A line for each step, and another every few seconds while a step lasts."""
+
+    INTERVAL = 5.0
+
+    def __init__(self, downloads: Callable[[], tuple[int, int]]) -> None:
+        self._downloads = downloads
+        self._steps: dict[str, tuple[str, float]] = {}
+        self._details: dict[str, str] = {}
+        self._ticker: gevent.Greenlet | None = None
+
+    def step(self, host: str, title: str) -> None:
+        self._steps[host], self._details[host] = (title, time.monotonic()), ""
+        self._ticker = self._ticker or gevent.spawn(self._tick)
+        self._announce(f"[{host}] {title}")
+
+    def detail(self, host: str, text: str) -> None:
+        self._details[host] = f": {text}"
+
+    def done(self, host: str) -> None:
+        self._steps.pop(host, None)
+
+    def pause(self) -> None:
+        """Frees the terminal until the next step."""
+        if self._ticker:
+            self._ticker.kill()
+        self._ticker = None
+
+    def _tick(self) -> None:
+        while True:
+            gevent.sleep(self.INTERVAL)
+            lines = [
+                f"[{host}] {title}{self._details[host]} ({time.monotonic() - began:.0f} s)"
+                for host, (title, began) in self._steps.items()
+            ]
+            received, expected = self._downloads()
+            if received < expected:
+                lines.append(f"Downloaded {size(received)} of {size(expected)}")
+            self._show(lines)
+
+    def _announce(self, line: str) -> None:
+        click.echo(line, err=True)
+
+    def _show(self, lines: list[str]) -> None:
+        for line in lines:
+            click.echo(line, err=True)
+
+
+class LiveProgress(Progress):
+    """One line for each host, rewritten in place."""
+
+    INTERVAL = 0.2
+    _live: Live | None = None
+
+    def pause(self) -> None:
+        super().pause()
+        if self._live:
+            self._live.stop()
+
+    def _announce(self, line: str) -> None:
+        pass
+
+    def _show(self, lines: list[str]) -> None:
+        from rich.console import Console
+        from rich.live import Live
+        from rich.text import Text
+
+        self._live = self._live or Live(
+            console=Console(stderr=True), auto_refresh=False, transient=True
+        )
+        self._live.start()
+        self._live.update(Text("\n".join(lines)), refresh=True)

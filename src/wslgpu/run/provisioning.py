@@ -1,0 +1,131 @@
+"""One host's way from a probe to a verdict."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from pyinfra.api import Host
+from pyinfra.connectors.local import LocalConnector
+
+from wslgpu.config.spec import Spec
+from wslgpu.diagnosis import host as host_checks
+from wslgpu.diagnosis.findings import errors
+from wslgpu.onhost.probe import Snapshot
+from wslgpu.operations import prefixes, system
+from wslgpu.operations.courier import Courier
+from wslgpu.plan import steps
+from wslgpu.plan.planner import Plan, plan
+from wslgpu.plan.system import packages_to_ask_about
+from wslgpu.remote import CorruptFiles, NoReply
+from wslgpu.report.model import EnvReport
+from wslgpu.run import bootstrap, verification
+from wslgpu.run.shared import Run
+from wslgpu.run.visit import Visit
+from wslgpu.stacks.stack import Stack
+
+
+class Provisioning(Visit):
+    """`prepare` changes nothing, and leaves the report as a dry run shows it."""
+
+    def __init__(
+        self, run: Run, host: Host, spec: Spec, stacks: list[Stack], store: str | None, verify: bool
+    ) -> None:
+        super().__init__(run, host)
+        self.spec, self.stacks, self.verify = spec, stacks, verify
+        self.store = run.store(store)
+        self._planned: tuple[Snapshot, Plan] | None = None  # None until the host has Python
+        self._as_root: dict[str, Any] | None = None
+
+    def prepare(self) -> bool:
+        """True if there is something to carry out."""
+        with self.contained():
+            try:
+                made = self._plan()
+            except NoReply:
+                lacks_python, is_root = bootstrap.examine(self.host)
+                if not lacks_python:
+                    raise
+                self._as_root = {} if is_root else None
+                self.report.changes = [bootstrap.CHANGE]
+                return True
+            self.report.changes = [change for step in made.steps for change in step.changes]
+            return self.report.verdict != "refused" and (bool(made.steps) or self.verify)
+        return False
+
+    def carry_out(self) -> None:
+        self.report.changes = []
+        with self.contained():
+            if self._planned is None:
+                as_root = self._root(bootstrap.CHANGE)
+                self.begin("Python")
+                bootstrap.install_python(self.host, as_root)
+                self.report.changes.append(bootstrap.CHANGE)
+                self._plan()
+            assert self._planned is not None
+            if self.report.verdict != "refused":
+                self._follow(*self._planned)
+
+    def _plan(self) -> Plan:
+        names = [stack.name for stack in self.stacks]
+        snapshot = self.look(names, packages_to_ask_about(self.spec), [str(self.store.root)])
+        made = plan(self.spec, self.stacks, snapshot, self.verify)
+        self._planned = snapshot, made
+        self._as_root = {} if snapshot.system.is_root else self._as_root
+        self.report.findings = list(made.findings)
+        self.report.envs = [
+            EnvReport(e.name, e.prefix, e.lock.packages, [], e.lock.name, e.reason, e.activation)
+            for e in made.envs
+        ]
+        self.report.verdict = (
+            "refused" if errors(made.findings) else verification.verdict(self.report)
+        )
+        return made
+
+    def _follow(self, snapshot: Snapshot, made: Plan) -> None:
+        for_root = [line for s in made.steps if isinstance(s, steps.RootStep) for line in s.changes]
+        as_root = self._root("; ".join(for_root)) if for_root else {}
+        local = isinstance(self.host.connector, LocalConnector)
+        courier = Courier(self.store, snapshot.stored, local)
+        for step in made.steps:
+            prefixes.start_downloads(step, courier)
+        for step in made.steps:
+            self.begin(step.title)
+            self._take_and_retry(step, courier, as_root)
+            self.report.changes += step.changes
+        if self.verify:
+            idle = [env for env in self.report.envs if env.name not in made.left_alone]
+            gpus = host_checks.gpus_to_use(snapshot, self.spec.gpu)
+            verification.verify(self, idle, gpus, keep_settings=True)
+        self.report.verdict = verification.verdict(self.report)
+
+    def _take_and_retry(self, step: steps.Step, courier: Courier, as_root: dict[str, Any]) -> None:
+        """A stored file that has gone bad is fetched again, once."""
+        replaced: set[str] = set()
+        while True:
+            try:
+                return self._take(step, courier, as_root)
+            except CorruptFiles as corrupt:
+                if replaced & set(corrupt.hashes):
+                    raise
+                replaced.update(corrupt.hashes)
+                courier.forget([a for a in prefixes.artifacts(step) if a.sha256 in corrupt.hashes])
+
+    def _take(self, step: steps.Step, courier: Courier, as_root: dict[str, Any]) -> None:
+        match step:
+            case steps.SystemPackages():
+                system.packages(names=step.names, name=step.title, **as_root)
+            case steps.DriverLinkage():
+                system.driver_linkage(contents=step.contents, name=step.title, **as_root)
+            case steps.Miniconda():
+                prefixes.miniconda(step=step, courier=courier, name=step.title)
+            case steps.ShellSetup():
+                system.conda_in_shell(root=step.root, paths=step.paths, name=step.title)
+            case steps.Install():
+                tell = partial(self.run.progress.detail, self.host.name)
+                prefixes.locked_prefix(step=step, courier=courier, tell=tell, name=step.title)
+
+    def _root(self, purpose: str) -> dict[str, Any]:
+        if self._as_root is None:
+            self._as_root = self.run.sudo.arguments(self.host, purpose)
+        return self._as_root

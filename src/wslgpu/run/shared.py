@@ -1,0 +1,64 @@
+"""What the hosts of one run share."""
+
+from __future__ import annotations
+
+import logging
+from functools import cache
+from pathlib import Path
+
+from platformdirs import user_cache_path
+from pyinfra.api import State
+
+from wslgpu import remote
+from wslgpu.config.spec import open_lab
+from wslgpu.locking.library import Library
+from wslgpu.report.model import HostReport, Report
+from wslgpu.run.logfile import LogFile
+from wslgpu.run.progress import Progress
+from wslgpu.run.sudo import Sudo
+from wslgpu.store.store import Store
+
+
+class Run:
+    def __init__(self) -> None:
+        self.report = Report()
+        self.log = LogFile()
+        self.log.collect(remote.log, logging.INFO)
+        self.progress = Progress(self.downloads)
+        self.sudo = Sudo(lambda: self.progress.pause())
+        self._stores: dict[str | None, Store] = {}
+        self._libraries: dict[Path, Library] = {}
+        self._reports: dict[str, HostReport] = {}
+
+    @staticmethod
+    @cache
+    def of(state: State) -> Run:
+        return Run()
+
+    def library(self, lab: str | None) -> Library:
+        key = Path(lab or "lab.yaml").expanduser().absolute()
+        if key not in self._libraries:
+            self._libraries[key] = Library(open_lab(lab))
+        return self._libraries[key]
+
+    def store(self, root: str | None) -> Store:
+        if root not in self._stores:
+            self._stores[root] = Store(Path(root or user_cache_path("wslgpu") / "store"))
+        return self._stores[root]
+
+    def downloads(self) -> tuple[int, int]:
+        counts = [store.progress() for store in self._stores.values()]
+        return sum(received for received, _ in counts), sum(expected for _, expected in counts)
+
+    def report_of(self, host: str) -> HostReport:
+        if host not in self._reports:
+            self._reports[host] = HostReport(host)
+            self.report.hosts.append(self._reports[host])
+        return self._reports[host]
+
+    def close(self) -> Report:
+        self.progress.pause()
+        for store in self._stores.values():
+            store.close()
+        self.report.log = self.log.path
+        return self.report

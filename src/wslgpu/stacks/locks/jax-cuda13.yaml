@@ -1,0 +1,85 @@
+# Made by `python -m wslgpu.locking.relock`.
+format: 1
+name: jax-cuda13
+python: '3.12'
+conda:
+- {name: tzdata, version: 2026c, file: tzdata-2026c-h151e31d_0.conda, sha256: b928c30ddcb0e3f544c6eade8352737e6e610e263276b90232db6a578ef899d8, size: 118849, channel: conda-forge/noarch}
+- {name: libzlib, version: 1.3.2, file: libzlib-1.3.2-h25fd6f3_3.conda, sha256: eb8a0db0aa570124f7d2a93d7c7f596e3390df5e047818d873baad32985fc736, size: 63713, channel: conda-forge/linux-64}
+- {name: libgomp, version: 16.2.0, file: libgomp-16.2.0-he0feb66_7.conda, sha256: 92a0bb350c7be6a4eedcb4e111c60aefd176018e6b1c009a6e025dbe9bbcd758, size: 640566, channel: conda-forge/linux-64}
+- {name: _openmp_mutex, version: '4.5', file: _openmp_mutex-4.5-20_gnu.conda, sha256: 1dd3fffd892081df9726d7eb7e0dea6198962ba775bd88842135a4ddb4deb3c9, size: 28948, channel: conda-forge/linux-64}
+- {name: libgcc, version: 16.2.0, file: libgcc-16.2.0-ha9f2e26_7.conda, sha256: e031634c3a928f9594eba868bc46ef5230d6571a364a0c63215b06c4563bfcea, size: 1058444, channel: conda-forge/linux-64}
+- {name: tk, version: 8.6.13, file: tk-8.6.13-noxft_h1df4ec4_4.conda, sha256: a1a241d172c1ccab067ba245206dd048bc3c2d1b84504b53c9468e99adfc16a1, size: 3566806, channel: conda-forge/linux-64}
+- {name: ncurses, version: '6.6', file: ncurses-6.6-hdb14827_1.conda, sha256: 5d46557214ed184381dafe835b7c94a474a1c3b307a08a250b1ea4779b44ffb3, size: 911196, channel: conda-forge/linux-64}
+- {name: readline, version: '8.3', file: readline-8.3-hd6e31c0_1.conda, sha256: 01b3fe073a66e321970d09e04b388708f8cbdca5cdfbfcb7c9eeb470ad10383d, size: 348899, channel: conda-forge/linux-64}
+- {name: ca-certificates, version: 2026.10.18, file: ca-certificates-2026.10.18-hbd8a1cb_0.conda, sha256: d65aa0c8990f34e1e86e6b505c8a149fea6cfbfcccef087a77c0bcb0b4fbe159, size: 129191, channel: conda-forge/noarch}
+- {name: openssl, version: 3.6.5, file: openssl-3.6.5-h781a0a9_0.conda, sha256: 9c1533f1cf784f0e250919c0c9762d0b0e6bc727a79290ffb7cea1ceca1d038c, size: 3195299, channel: conda-forge/linux-64}
+- {name: libxcrypt, version: 4.4.38, file: libxcrypt-4.4.38-h280c20c_0.conda, sha256: f7e9292dd219a6435bbb1223da9586c3e70d66d169c5a92f08db3f2127df04e9, size: 101957, channel: conda-forge/linux-64}
+- {name: libuuid, version: 2.42.4, file: libuuid-2.42.4-hcfc3c73_0.conda, sha256: f34b8d1de9a2bf62476d8608057d9b8a918d97444236dc53a47128f2fae79041, size: 34442, channel: conda-forge/linux-64}
+- {name: libsqlite, version: 3.54.1, file: libsqlite-3.54.1-h0737f62_100.conda, sha256: 107ba2f9134b45a6fdaf8d2485f432e3a643fdfaf711a325d0c9139b580b3523, size: 980418, channel: conda-forge/linux-64}
+- {name: libpython, version: 3.12.15, file: libpython-3.12.15-ha57cdbe_2_cpython.conda, sha256: 37017ac4a784c50f1fc73c7b0eb090c7f29f4541c9014c4b4e10daa275488fdd, size: 8775924, channel: conda-forge/linux-64}
+- {name: libnsl, version: 2.0.1, file: libnsl-2.0.1-hb9d3cd8_1.conda, sha256: 927fe72b054277cde6cb82597d0fcf6baf127dcbce2e0a9d8925a68f1265eef5, size: 33731, channel: conda-forge/linux-64}
+- {name: liblzma, version: 5.8.3, file: liblzma-5.8.3-hb03c661_1.conda, sha256: 9787df8c22a59c9a70d3e5a10db9ad663485e75e9ccc3f09bd092cb7b95e0dab, size: 112995, channel: conda-forge/linux-64}
+- {name: libffi, version: 3.7.0, file: libffi-3.7.0-h81df57d_1.conda, sha256: c8c7583ef063bc3c430f1d48298e5ad24f796a35c22ed5b14183325825a61106, size: 68004, channel: conda-forge/linux-64}
+- {name: libexpat, version: 2.8.5, file: libexpat-2.8.5-hd2095e1_0.conda, sha256: 6de73033a7c5f712c9c5a54124e4581e025691029835e5bceaf10a333a7e7bc0, size: 77893, channel: conda-forge/linux-64}
+- {name: zstd, version: 1.5.7, file: zstd-1.5.7-hb78ec9c_7.conda, sha256: 47d682b9f6d6ec9eb1a6e6c3e75ea6273e899e78fb7fc59f81d39745009fbc60, size: 601301, channel: conda-forge/linux-64}
+- {name: ld_impl_linux-64, version: 2.46.1, file: ld_impl_linux-64-2.46.1-default_hbd61a6d_103.conda, sha256: 901649b1edbe841fd4ee7e2d491a05184ed540eb01cdae506872f344babc1d28, size: 742109, channel: conda-forge/linux-64}
+- {name: bzip2, version: 1.0.8, file: bzip2-1.0.8-hda65f42_10.conda, sha256: 1a0d382c515ebf55f8ee1f38c8b81bc95af5c2acc42ad53b66bc5df932032f96, size: 257808, channel: conda-forge/linux-64}
+- {name: python, version: 3.12.15, file: python-3.12.15-h5f976f7_2_cpython.conda, sha256: f8a38c33f627c68e35d02cc5a11eff25eadb853791ac40bf9cc569315d25bc54, size: 23065587, channel: conda-forge/linux-64}
+- {name: packaging, version: '26.3', file: packaging-26.3-pyhc364b38_0.conda, sha256: c432626b16768b8dab228bfb706f7060c2d462a21c516d240f68f2f902b5a044, size: 116363, channel: conda-forge/noarch, provides: {packaging: '26.3'}}
+- {name: wheel, version: 0.48.0, file: wheel-0.48.0-pyhd8ed1ab_0.conda, sha256: ba64b29b6d418024cb565081a1799262cb2780d2534ff4c14f76aa858c4286cd, size: 34528, channel: conda-forge/noarch, provides: {wheel: 0.48.0}}
+- {name: setuptools, version: 84.0.0, file: setuptools-84.0.0-pyh332efcf_0.conda, sha256: 9e200ee5f9ff19a4d94e4b51c4856d53dec849f91032f345cf0c6bc3d51a7183, size: 524488, channel: conda-forge/noarch, provides: {setuptools: 84.0.0}}
+- {name: pip, version: 26.2.1, file: pip-26.2.1-pyh8b19718_0.conda, sha256: c205bae42eb11b364fe3663a817cbcbc20a8ef544c6b2ff6f391013487117259, size: 1199593, channel: conda-forge/noarch, provides: {pip: 26.2.1}}
+- {name: libstdcxx, version: 16.2.0, file: libstdcxx-16.2.0-h934c35e_7.conda, sha256: fa7018298629fc429971fffd6ecba3d27a7b02e4e890d6a93ea01ffebe8cb745, size: 6615436, channel: conda-forge/linux-64}
+wheels:
+- {name: asttokens, version: 3.0.2, file: asttokens-3.0.2-py3-none-any.whl, sha256: 9da13157f5b28becde0bd374fc677dcd3c290614264eff096f167c469cd9f933, size: 28702}
+- {name: comm, version: 0.2.3, file: comm-0.2.3-py3-none-any.whl, sha256: c615d91d75f7f04f095b30d1c1711babd43bdc6419c1be9886a85f2f4e489417, size: 7294}
+- {name: debugpy, version: 1.8.23, file: debugpy-1.8.23-py2.py3-none-any.whl, sha256: 3de923cdca73124a59f380cef34fbfd7c04d1b9640128247551959f85a9c9813, size: 3359241}
+- {name: executing, version: 2.3.0, file: executing-2.3.0-py3-none-any.whl, sha256: 736e859c9f8701f11fcf516856f26f562e04776387824b43a35a1dfe21c84122, size: 29393}
+- {name: ipykernel, version: 7.4.0, file: ipykernel-7.4.0-py3-none-any.whl, sha256: a6757f790ddc5a6006b813d82da1a9dbb65b3a00f2b6607df776418c6566ec1c, size: 123184}
+- {name: ipython, version: 9.19.1, file: ipython-9.19.1-py3-none-any.whl, sha256: 06158707d8bb83f0bb0f03cc358de185dcf2fe99187bbce03e9971c22616a7c5, size: 649865}
+- {name: ipython-pygments-lexers, version: 1.2.0, file: ipython_pygments_lexers-1.2.0-py3-none-any.whl, sha256: 6e3bff09c54a4f39050fcf99b4da5e07442831ba14cd1d1537728adf5222ad1f, size: 8746}
+- {name: jax, version: 0.12.2, file: jax-0.12.2-py3-none-any.whl, sha256: 5c9eb73a69fc0a5df30f81fa9f1b53e8299148a2fb47ccb22447554097951d1f, size: 3739490}
+- {name: jax-cuda13-pjrt, version: 0.12.2, file: jax_cuda13_pjrt-0.12.2-py3-none-manylinux_2_27_x86_64.whl, sha256: dccd21849a3cf26779f8b5077fb42e08213fcd846191e349da3ce400de18dc1a, size: 156521924}
+- {name: jax-cuda13-plugin, version: 0.12.2, file: jax_cuda13_plugin-0.12.2-cp312-cp312-manylinux_2_27_x86_64.whl, sha256: 44dc669039e72313508174274c207457f793f8390c4b57af3ada0cbd8b49c90f, size: 12658778}
+- {name: jaxlib, version: 0.12.2, file: jaxlib-0.12.2-cp312-cp312-manylinux_2_27_x86_64.whl, sha256: 02954632e47ea21f273ce14dede115f6fdf98917612369aaa0c029c23c601468, size: 83289004}
+- {name: jedi, version: 0.20.2, file: jedi-0.20.2-py2.py3-none-any.whl, sha256: cd9f187fc3e25f7ebe0f512b436369db1f9d8b7c242a0b23159a7c0fd012fb1b, size: 4886924}
+- {name: jupyter-client, version: 8.10.0, file: jupyter_client-8.10.0-py3-none-any.whl, sha256: 5f73f24f22fa25192cfff6b23c051932a2473a797b05734aff495b392103e14e, size: 110184}
+- {name: jupyter-core, version: 5.9.1, file: jupyter_core-5.9.1-py3-none-any.whl, sha256: ebf87fdc6073d142e114c72c9e29a9d7ca03fad818c5d300ce2adc1fb0743407, size: 29032}
+- {name: matplotlib-inline, version: 0.2.2, file: matplotlib_inline-0.2.2-py3-none-any.whl, sha256: 3c821cf1c209f59fb2d2d64abbf5b23b67bcb2210d663f9918dd851c6da1fcf6, size: 9534}
+- {name: ml-dtypes, version: 0.7.0, file: ml_dtypes-0.7.0-cp312-cp312-manylinux_2_27_x86_64.manylinux_2_28_x86_64.whl, sha256: 3c4e47f553a04d33886160a9600e2313e5bee8c1c3da997baa23c8fecbfab189, size: 463670}
+- {name: nest-asyncio2, version: 1.7.4, file: nest_asyncio2-1.7.4-py3-none-any.whl, sha256: 86e77b52c3d1496b294af3c944b44213b9b82a12a5ee590c0acc4ca4692ef6c7, size: 8543}
+- {name: numpy, version: 2.6.0, file: numpy-2.6.0-cp312-cp312-manylinux_2_27_x86_64.manylinux_2_28_x86_64.whl, sha256: 9c1737987e8ec612b39a357447e3a6a4d5dbb385b05aa234ea913b2dacd3ecf4, size: 16399483}
+- {name: nvidia-cublas, version: 13.11.0.59, file: nvidia_cublas-13.11.0.59-py3-none-manylinux1_x86_64.manylinux_2_5_x86_64.whl, sha256: f174229685d908a1c98313d1ac6c9acb7e5072d6c8c3830c237deb8ea3789ad8, size: 401110711}
+- {name: nvidia-cuda-cccl, version: 13.3.5.0.6, file: nvidia_cuda_cccl-13.3.5.0.6-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: d5230098fa2df5021e1a00c0c4eee41797671a91119d31e892463e5ccf3ee326, size: 4113651}
+- {name: nvidia-cuda-crt, version: 13.5.79, file: nvidia_cuda_crt-13.5.79-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: 3f0bb34086652b99925eba59087b095fd10d5f9569c25bcb73e666ba4ebebb94, size: 172731}
+- {name: nvidia-cuda-cupti, version: 13.5.76, file: nvidia_cuda_cupti-13.5.76-py3-none-manylinux_2_26_x86_64.whl, sha256: 443617781b1f25474f1d7f0c48898cddc13a357f7b64f4ee7e003f2d2d8c97ec, size: 12882078}
+- {name: nvidia-cuda-nvcc, version: 13.5.79.post1, file: nvidia_cuda_nvcc-13.5.79.post1-py3-none-manylinux2010_x86_64.manylinux_2_12_x86_64.whl, sha256: f798d20ae5a3684b4dd08b4d38e72c284023d21c2c99fee5917d02268e81fd6d, size: 47811623}
+- {name: nvidia-cuda-nvrtc, version: 13.5.79, file: nvidia_cuda_nvrtc-13.5.79-py3-none-manylinux2010_x86_64.manylinux_2_12_x86_64.whl, sha256: 6aa9dc4ff34175ec50027965859672e10adeab03aecf8b1cf67ca37b2764b313, size: 58985366}
+- {name: nvidia-cuda-runtime, version: 13.5.76, file: nvidia_cuda_runtime-13.5.76-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: 9b23c3a1cfd00e47ab730c5f74c5ae75521feb803bf4e65b7870e8b6bbff5f13, size: 2510506}
+- {name: nvidia-cudnn-cu13, version: 9.29.0.40, file: nvidia_cudnn_cu13-9.29.0.40-py3-none-manylinux_2_27_x86_64.whl, sha256: 281e8733cf5fa4b43c062d39b4286a053567ac21f786de87a7c1794bd5e92c82, size: 498414755}
+- {name: nvidia-cufft, version: 12.5.0.65, file: nvidia_cufft-12.5.0.65-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: f56d38bf5c3bd3cb31328384f4070700fd145cce6e62efc3e39f587855cae4bc, size: 166236846}
+- {name: nvidia-cusolver, version: 12.4.2.4, file: nvidia_cusolver-12.4.2.4-py3-none-manylinux_2_27_x86_64.whl, sha256: 5b075a1aa41e30440dda18ff16aa7064f75189a91128dba7ce8aeba5f95e8dbf, size: 255833394}
+- {name: nvidia-cusparse, version: 12.9.8.2, file: nvidia_cusparse-12.9.8.2-py3-none-manylinux_2_24_x86_64.whl, sha256: 8317dda0eb5c069c6b1617a7e26ef65f6fff84e92a8303a022827f3dc383dd82, size: 117668427}
+- {name: nvidia-nccl-cu13, version: 2.32.7, file: nvidia_nccl_cu13-2.32.7-py3-none-manylinux_2_27_x86_64.whl, sha256: aeb74cd018c1825f5bd5a7c3420a288c648001368b85ac3c5569aa4e7658d4ca, size: 206591681}
+- {name: nvidia-nvjitlink, version: 13.5.79, file: nvidia_nvjitlink-13.5.79-py3-none-manylinux2010_x86_64.manylinux_2_12_x86_64.whl, sha256: a5921ccc7a3b110952e60bfac6b4886d296f526d51c07beeef7e51113651dcf0, size: 47296552}
+- {name: nvidia-nvshmem-cu13, version: 3.9.1, file: nvidia_nvshmem_cu13-3.9.1-py3-none-manylinux_2_27_x86_64.whl, sha256: a311a0e5d0482bef9dd476285e46f79e06a8bf22a7a96e3da969d557f1467aad, size: 471598812}
+- {name: nvidia-nvvm, version: 13.5.79, file: nvidia_nvvm-13.5.79-py3-none-manylinux2010_x86_64.manylinux_2_12_x86_64.whl, sha256: 6344a46b0d656b8a895ccce0e6e8d0d367b323dccaa6d8c3b0018d6d06c7caa9, size: 76376414}
+- {name: opt-einsum, version: 3.4.0, file: opt_einsum-3.4.0-py3-none-any.whl, sha256: 69bb92469f86a1565195ece4ac0323943e83477171b91d24c35afe028a90d7cd, size: 71932}
+- {name: parso, version: 0.8.8, file: parso-0.8.8-py2.py3-none-any.whl, sha256: 240c5454e1bd2bcde472260640c1bd2ca64ca208f9e774296275fe9ee231b98c, size: 107240}
+- {name: pexpect, version: 4.9.0, file: pexpect-4.9.0-py2.py3-none-any.whl, sha256: 7236d1e080e4936be2dc3e326cec0af72acf9212a7e1d060210e70a47e253523, size: 63772}
+- {name: platformdirs, version: 4.16.0, file: platformdirs-4.16.0-py3-none-any.whl, sha256: b1e850499b77dd0c1d949a34c72f54efa964c59e66eb94bcc9ea05ceeb33dc18, size: 95660}
+- {name: prompt-toolkit, version: 3.0.53, file: prompt_toolkit-3.0.53-py3-none-any.whl, sha256: 01c0891d7f9237d5e339f7d3e42cdae80b7534abb1c7c0e3352efba6231492f2, size: 392288}
+- {name: psutil, version: 7.2.2, file: psutil-7.2.2-cp36-abi3-manylinux2010_x86_64.manylinux_2_12_x86_64.manylinux_2_28_x86_64.whl, sha256: 076a2d2f923fd4821644f5ba89f059523da90dc9014e85f8e45a5774ca5bc6f9, size: 155560}
+- {name: ptyprocess, version: 0.7.0, file: ptyprocess-0.7.0-py2.py3-none-any.whl, sha256: 4b41f3967fce3af57cc7e94b888626c18bf37a083e3651ca8feeb66d492fef35, size: 13993}
+- {name: pure-eval, version: 0.2.4, file: pure_eval-0.2.4-py3-none-any.whl, sha256: 96cae060a313cfaad51bb761278bfb0e62dc0248d9315a81173752dc546cd37a, size: 11893}
+- {name: pygments, version: 2.21.1, file: pygments-2.21.1-py3-none-any.whl, sha256: 25abec17e464ad42ce80606a0f2f9d9097c59868e168ec41f28620c1d74f15e6, size: 1256096}
+- {name: python-dateutil, version: 4.0.0, file: python_dateutil-4.0.0-py3-none-any.whl, sha256: a5e246f79eb80475e691bf93862cead98decd8a498cf53ba0516fcdc0f50dc1c, size: 92853}
+- {name: pyzmq, version: 27.3.0, file: pyzmq-27.3.0-cp312-abi3-manylinux_2_26_x86_64.manylinux_2_28_x86_64.whl, sha256: 858fe25231e0fd8612da142efde019faa5ef63fa150a821a27870e791b38c798, size: 855178}
+- {name: stack-data, version: 0.6.3, file: stack_data-0.6.3-py3-none-any.whl, sha256: d5558e0c25a4cb0853cddad3d77da9891a08cb85dd9f9f91b9f8cd66e511e695, size: 24521}
+- {name: tornado, version: 6.6.2, file: tornado-6.6.2-cp311-abi3-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl, sha256: 5fa3f777a5679422e6147a730cc6fec4eb08affc2683716e6e3a297e18b2c4eb, size: 542515}
+- {name: traitlets, version: 5.16.1, file: traitlets-5.16.1-py3-none-any.whl, sha256: f775618166caa0396c8e337099240f2bd3e5e917d203b2e6fbe21a58d3cb1f6b, size: 86211}
+- {name: typing-extensions, version: 4.16.0, file: typing_extensions-4.16.0-py3-none-any.whl, sha256: 481caa481374e813c1b176ada14e97f1f67a4539ce9cfeb3f350d78d6370c2e8, size: 45571}
+- {name: tzdata, version: '2026.6', file: tzdata-2026.6-py2.py3-none-any.whl, sha256: 0a10eec6e13ef16b627fabed9a5f2ba61a62b1c67f327305f4e7e412a70b4aec, size: 348210}
+- {name: wcwidth, version: 0.9.7, file: wcwidth-0.9.7-cp310-abi3-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: 5a048794839999285ea9e132aa6e4158ff05cac547a66d46d23dd551e7a46f4f, size: 829888}
+settings: {}
+sources: []

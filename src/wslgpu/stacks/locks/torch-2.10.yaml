@@ -1,0 +1,92 @@
+# Made by `python -m wslgpu.locking.relock`.
+format: 1
+name: torch-2.10
+python: '3.12'
+conda:
+- {name: tzdata, version: 2026c, file: tzdata-2026c-h151e31d_0.conda, sha256: b928c30ddcb0e3f544c6eade8352737e6e610e263276b90232db6a578ef899d8, size: 118849, channel: conda-forge/noarch}
+- {name: libzlib, version: 1.3.2, file: libzlib-1.3.2-h25fd6f3_3.conda, sha256: eb8a0db0aa570124f7d2a93d7c7f596e3390df5e047818d873baad32985fc736, size: 63713, channel: conda-forge/linux-64}
+- {name: libgomp, version: 16.2.0, file: libgomp-16.2.0-he0feb66_7.conda, sha256: 92a0bb350c7be6a4eedcb4e111c60aefd176018e6b1c009a6e025dbe9bbcd758, size: 640566, channel: conda-forge/linux-64}
+- {name: _openmp_mutex, version: '4.5', file: _openmp_mutex-4.5-20_gnu.conda, sha256: 1dd3fffd892081df9726d7eb7e0dea6198962ba775bd88842135a4ddb4deb3c9, size: 28948, channel: conda-forge/linux-64}
+- {name: libgcc, version: 16.2.0, file: libgcc-16.2.0-ha9f2e26_7.conda, sha256: e031634c3a928f9594eba868bc46ef5230d6571a364a0c63215b06c4563bfcea, size: 1058444, channel: conda-forge/linux-64}
+- {name: tk, version: 8.6.13, file: tk-8.6.13-noxft_h1df4ec4_4.conda, sha256: a1a241d172c1ccab067ba245206dd048bc3c2d1b84504b53c9468e99adfc16a1, size: 3566806, channel: conda-forge/linux-64}
+- {name: ncurses, version: '6.6', file: ncurses-6.6-hdb14827_1.conda, sha256: 5d46557214ed184381dafe835b7c94a474a1c3b307a08a250b1ea4779b44ffb3, size: 911196, channel: conda-forge/linux-64}
+- {name: readline, version: '8.3', file: readline-8.3-hd6e31c0_1.conda, sha256: 01b3fe073a66e321970d09e04b388708f8cbdca5cdfbfcb7c9eeb470ad10383d, size: 348899, channel: conda-forge/linux-64}
+- {name: ca-certificates, version: 2026.10.18, file: ca-certificates-2026.10.18-hbd8a1cb_0.conda, sha256: d65aa0c8990f34e1e86e6b505c8a149fea6cfbfcccef087a77c0bcb0b4fbe159, size: 129191, channel: conda-forge/noarch}
+- {name: openssl, version: 3.6.5, file: openssl-3.6.5-h781a0a9_0.conda, sha256: 9c1533f1cf784f0e250919c0c9762d0b0e6bc727a79290ffb7cea1ceca1d038c, size: 3195299, channel: conda-forge/linux-64}
+- {name: libxcrypt, version: 4.4.38, file: libxcrypt-4.4.38-h280c20c_0.conda, sha256: f7e9292dd219a6435bbb1223da9586c3e70d66d169c5a92f08db3f2127df04e9, size: 101957, channel: conda-forge/linux-64}
+- {name: libuuid, version: 2.42.4, file: libuuid-2.42.4-hcfc3c73_0.conda, sha256: f34b8d1de9a2bf62476d8608057d9b8a918d97444236dc53a47128f2fae79041, size: 34442, channel: conda-forge/linux-64}
+- {name: libsqlite, version: 3.54.1, file: libsqlite-3.54.1-h0737f62_100.conda, sha256: 107ba2f9134b45a6fdaf8d2485f432e3a643fdfaf711a325d0c9139b580b3523, size: 980418, channel: conda-forge/linux-64}
+- {name: libpython, version: 3.12.15, file: libpython-3.12.15-ha57cdbe_2_cpython.conda, sha256: 37017ac4a784c50f1fc73c7b0eb090c7f29f4541c9014c4b4e10daa275488fdd, size: 8775924, channel: conda-forge/linux-64}
+- {name: libnsl, version: 2.0.1, file: libnsl-2.0.1-hb9d3cd8_1.conda, sha256: 927fe72b054277cde6cb82597d0fcf6baf127dcbce2e0a9d8925a68f1265eef5, size: 33731, channel: conda-forge/linux-64}
+- {name: liblzma, version: 5.8.3, file: liblzma-5.8.3-hb03c661_1.conda, sha256: 9787df8c22a59c9a70d3e5a10db9ad663485e75e9ccc3f09bd092cb7b95e0dab, size: 112995, channel: conda-forge/linux-64}
+- {name: libffi, version: 3.7.0, file: libffi-3.7.0-h81df57d_1.conda, sha256: c8c7583ef063bc3c430f1d48298e5ad24f796a35c22ed5b14183325825a61106, size: 68004, channel: conda-forge/linux-64}
+- {name: libexpat, version: 2.8.5, file: libexpat-2.8.5-hd2095e1_0.conda, sha256: 6de73033a7c5f712c9c5a54124e4581e025691029835e5bceaf10a333a7e7bc0, size: 77893, channel: conda-forge/linux-64}
+- {name: zstd, version: 1.5.7, file: zstd-1.5.7-hb78ec9c_7.conda, sha256: 47d682b9f6d6ec9eb1a6e6c3e75ea6273e899e78fb7fc59f81d39745009fbc60, size: 601301, channel: conda-forge/linux-64}
+- {name: ld_impl_linux-64, version: 2.46.1, file: ld_impl_linux-64-2.46.1-default_hbd61a6d_103.conda, sha256: 901649b1edbe841fd4ee7e2d491a05184ed540eb01cdae506872f344babc1d28, size: 742109, channel: conda-forge/linux-64}
+- {name: bzip2, version: 1.0.8, file: bzip2-1.0.8-hda65f42_10.conda, sha256: 1a0d382c515ebf55f8ee1f38c8b81bc95af5c2acc42ad53b66bc5df932032f96, size: 257808, channel: conda-forge/linux-64}
+- {name: python, version: 3.12.15, file: python-3.12.15-h5f976f7_2_cpython.conda, sha256: f8a38c33f627c68e35d02cc5a11eff25eadb853791ac40bf9cc569315d25bc54, size: 23065587, channel: conda-forge/linux-64}
+- {name: packaging, version: '26.3', file: packaging-26.3-pyhc364b38_0.conda, sha256: c432626b16768b8dab228bfb706f7060c2d462a21c516d240f68f2f902b5a044, size: 116363, channel: conda-forge/noarch, provides: {packaging: '26.3'}}
+- {name: wheel, version: 0.48.0, file: wheel-0.48.0-pyhd8ed1ab_0.conda, sha256: ba64b29b6d418024cb565081a1799262cb2780d2534ff4c14f76aa858c4286cd, size: 34528, channel: conda-forge/noarch, provides: {wheel: 0.48.0}}
+- {name: setuptools, version: 84.0.0, file: setuptools-84.0.0-pyh332efcf_0.conda, sha256: 9e200ee5f9ff19a4d94e4b51c4856d53dec849f91032f345cf0c6bc3d51a7183, size: 524488, channel: conda-forge/noarch, provides: {setuptools: 84.0.0}}
+- {name: pip, version: 26.2.1, file: pip-26.2.1-pyh8b19718_0.conda, sha256: c205bae42eb11b364fe3663a817cbcbc20a8ef544c6b2ff6f391013487117259, size: 1199593, channel: conda-forge/noarch, provides: {pip: 26.2.1}}
+- {name: libstdcxx, version: 16.2.0, file: libstdcxx-16.2.0-h934c35e_7.conda, sha256: fa7018298629fc429971fffd6ecba3d27a7b02e4e890d6a93ea01ffebe8cb745, size: 6615436, channel: conda-forge/linux-64}
+wheels:
+- {name: asttokens, version: 3.0.2, file: asttokens-3.0.2-py3-none-any.whl, sha256: 9da13157f5b28becde0bd374fc677dcd3c290614264eff096f167c469cd9f933, size: 28702}
+- {name: comm, version: 0.2.3, file: comm-0.2.3-py3-none-any.whl, sha256: c615d91d75f7f04f095b30d1c1711babd43bdc6419c1be9886a85f2f4e489417, size: 7294}
+- {name: cuda-bindings, version: 12.9.4, file: cuda_bindings-12.9.4-cp312-cp312-manylinux_2_24_x86_64.manylinux_2_28_x86_64.whl, sha256: fda147a344e8eaeca0c6ff113d2851ffca8f7dfc0a6c932374ee5c47caa649c8, size: 12151019}
+- {name: cuda-pathfinder, version: 1.10.2, file: cuda_pathfinder-1.10.2-py3-none-any.whl, sha256: 8852df4715c81592b3eda8aa51dc5c1303116507eda5f4e0250305628ae8c8af, size: 65121}
+- {name: debugpy, version: 1.8.23, file: debugpy-1.8.23-py2.py3-none-any.whl, sha256: 3de923cdca73124a59f380cef34fbfd7c04d1b9640128247551959f85a9c9813, size: 3359241}
+- {name: executing, version: 2.3.0, file: executing-2.3.0-py3-none-any.whl, sha256: 736e859c9f8701f11fcf516856f26f562e04776387824b43a35a1dfe21c84122, size: 29393}
+- {name: filelock, version: 4.7.0, file: filelock-4.7.0-py3-none-any.whl, sha256: 4683ff145006a0a568ae9ebcacedab5b7c36974ff1852beb8d24eb543b68769b, size: 250968}
+- {name: fsspec, version: 2026.9.0, file: fsspec-2026.9.0-py3-none-any.whl, sha256: 8dd6e646e99ea382bd85f97a45e6b526a442d79423a7dc673f1e2756d05fcb5f, size: 221738}
+- {name: ipykernel, version: 7.4.0, file: ipykernel-7.4.0-py3-none-any.whl, sha256: a6757f790ddc5a6006b813d82da1a9dbb65b3a00f2b6607df776418c6566ec1c, size: 123184}
+- {name: ipython, version: 9.19.1, file: ipython-9.19.1-py3-none-any.whl, sha256: 06158707d8bb83f0bb0f03cc358de185dcf2fe99187bbce03e9971c22616a7c5, size: 649865}
+- {name: ipython-pygments-lexers, version: 1.2.0, file: ipython_pygments_lexers-1.2.0-py3-none-any.whl, sha256: 6e3bff09c54a4f39050fcf99b4da5e07442831ba14cd1d1537728adf5222ad1f, size: 8746}
+- {name: jedi, version: 0.20.2, file: jedi-0.20.2-py2.py3-none-any.whl, sha256: cd9f187fc3e25f7ebe0f512b436369db1f9d8b7c242a0b23159a7c0fd012fb1b, size: 4886924}
+- {name: jinja2, version: 3.1.6, file: jinja2-3.1.6-py3-none-any.whl, sha256: 85ece4451f492d0c13c5dd7c13a64681a86afae63a5f347908daf103ce6d2f67, size: 134899}
+- {name: jupyter-client, version: 8.10.0, file: jupyter_client-8.10.0-py3-none-any.whl, sha256: 5f73f24f22fa25192cfff6b23c051932a2473a797b05734aff495b392103e14e, size: 110184}
+- {name: jupyter-core, version: 5.9.1, file: jupyter_core-5.9.1-py3-none-any.whl, sha256: ebf87fdc6073d142e114c72c9e29a9d7ca03fad818c5d300ce2adc1fb0743407, size: 29032}
+- {name: markupsafe, version: 3.0.4, file: markupsafe-3.0.4-cp312-cp312-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl, sha256: 8e124f974786f831d6043728e38296969d3579db8896fe004682f5758e613581, size: 22985}
+- {name: matplotlib-inline, version: 0.2.2, file: matplotlib_inline-0.2.2-py3-none-any.whl, sha256: 3c821cf1c209f59fb2d2d64abbf5b23b67bcb2210d663f9918dd851c6da1fcf6, size: 9534}
+- {name: mpmath, version: 1.3.0, file: mpmath-1.3.0-py3-none-any.whl, sha256: a0b2b9fe80bbcd81a6647ff13108738cfb482d481d826cc0e02f5b35e5c88d2c, size: 536198}
+- {name: nest-asyncio2, version: 1.7.4, file: nest_asyncio2-1.7.4-py3-none-any.whl, sha256: 86e77b52c3d1496b294af3c944b44213b9b82a12a5ee590c0acc4ca4692ef6c7, size: 8543}
+- {name: networkx, version: '3.7', file: networkx-3.7-py3-none-any.whl, sha256: e3fd2c13a7814cee3746340d8d7f8598a67f16a58bf47fb7f8793fab6efca1b0, size: 2142205}
+- {name: numpy, version: 2.6.0, file: numpy-2.6.0-cp312-cp312-manylinux_2_27_x86_64.manylinux_2_28_x86_64.whl, sha256: 9c1737987e8ec612b39a357447e3a6a4d5dbb385b05aa234ea913b2dacd3ecf4, size: 16399483}
+- {name: nvidia-cublas-cu12, version: 12.8.4.1, file: nvidia_cublas_cu12-12.8.4.1-py3-none-manylinux_2_27_x86_64.whl, sha256: 8ac4e771d5a348c551b2a426eda6193c19aa630236b418086020df5ba9667142, size: 594346921}
+- {name: nvidia-cuda-cupti-cu12, version: 12.8.90, file: nvidia_cuda_cupti_cu12-12.8.90-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: ea0cb07ebda26bb9b29ba82cda34849e73c166c18162d3913575b0c9db9a6182, size: 10248621}
+- {name: nvidia-cuda-nvrtc-cu12, version: 12.8.93, file: nvidia_cuda_nvrtc_cu12-12.8.93-py3-none-manylinux2010_x86_64.manylinux_2_12_x86_64.whl, sha256: a7756528852ef889772a84c6cd89d41dfa74667e24cca16bb31f8f061e3e9994, size: 88040029}
+- {name: nvidia-cuda-runtime-cu12, version: 12.8.90, file: nvidia_cuda_runtime_cu12-12.8.90-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: adade8dcbd0edf427b7204d480d6066d33902cab2a4707dcfc48a2d0fd44ab90, size: 954765}
+- {name: nvidia-cudnn-cu12, version: 9.10.2.21, file: nvidia_cudnn_cu12-9.10.2.21-py3-none-manylinux_2_27_x86_64.whl, sha256: 949452be657fa16687d0930933f032835951ef0892b37d2d53824d1a84dc97a8, size: 706758467}
+- {name: nvidia-cufft-cu12, version: 11.3.3.83, file: nvidia_cufft_cu12-11.3.3.83-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: 4d2dd21ec0b88cf61b62e6b43564355e5222e4a3fb394cac0db101f2dd0d4f74, size: 193118695}
+- {name: nvidia-cufile-cu12, version: 1.13.1.3, file: nvidia_cufile_cu12-1.13.1.3-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: 1d069003be650e131b21c932ec3d8969c1715379251f8d23a1860554b1cb24fc, size: 1197834}
+- {name: nvidia-curand-cu12, version: 10.3.9.90, file: nvidia_curand_cu12-10.3.9.90-py3-none-manylinux_2_27_x86_64.whl, sha256: b32331d4f4df5d6eefa0554c565b626c7216f87a06a4f56fab27c3b68a830ec9, size: 63619976}
+- {name: nvidia-cusolver-cu12, version: 11.7.3.90, file: nvidia_cusolver_cu12-11.7.3.90-py3-none-manylinux_2_27_x86_64.whl, sha256: 4376c11ad263152bd50ea295c05370360776f8c3427b30991df774f9fb26c450, size: 267506905}
+- {name: nvidia-cusparse-cu12, version: 12.5.8.93, file: nvidia_cusparse_cu12-12.5.8.93-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: 1ec05d76bbbd8b61b06a80e1eaf8cf4959c3d4ce8e711b65ebd0443bb0ebb13b, size: 288216466}
+- {name: nvidia-cusparselt-cu12, version: 0.7.1, file: nvidia_cusparselt_cu12-0.7.1-py3-none-manylinux2014_x86_64.whl, sha256: f1bb701d6b930d5a7cea44c19ceb973311500847f81b634d802b7b539dc55623, size: 287193691}
+- {name: nvidia-nccl-cu12, version: 2.27.5, file: nvidia_nccl_cu12-2.27.5-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: ad730cf15cb5d25fe849c6e6ca9eb5b76db16a80f13f425ac68d8e2e55624457, size: 322348229}
+- {name: nvidia-nvjitlink-cu12, version: 12.8.93, file: nvidia_nvjitlink_cu12-12.8.93-py3-none-manylinux2010_x86_64.manylinux_2_12_x86_64.whl, sha256: 81ff63371a7ebd6e6451970684f916be2eab07321b73c9d244dc2b4da7f73b88, size: 39254836}
+- {name: nvidia-nvshmem-cu12, version: 3.4.5, file: nvidia_nvshmem_cu12-3.4.5-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: 042f2500f24c021db8a06c5eec2539027d57460e1c1a762055a6554f72c369bd, size: 139103095}
+- {name: nvidia-nvtx-cu12, version: 12.8.90, file: nvidia_nvtx_cu12-12.8.90-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: 5b17e2001cc0d751a5bc2c6ec6d26ad95913324a4adb86788c944f8ce9ba441f, size: 89954}
+- {name: parso, version: 0.8.8, file: parso-0.8.8-py2.py3-none-any.whl, sha256: 240c5454e1bd2bcde472260640c1bd2ca64ca208f9e774296275fe9ee231b98c, size: 107240}
+- {name: pexpect, version: 4.9.0, file: pexpect-4.9.0-py2.py3-none-any.whl, sha256: 7236d1e080e4936be2dc3e326cec0af72acf9212a7e1d060210e70a47e253523, size: 63772}
+- {name: pillow, version: 13.1.0, file: pillow-13.1.0-cp312-cp312-manylinux_2_27_x86_64.manylinux_2_28_x86_64.whl, sha256: 0bbe68f2344519f47dcadbe0e607936d6c0ff17296520e9538a0846bb61df7c2, size: 7672414}
+- {name: platformdirs, version: 4.16.0, file: platformdirs-4.16.0-py3-none-any.whl, sha256: b1e850499b77dd0c1d949a34c72f54efa964c59e66eb94bcc9ea05ceeb33dc18, size: 95660}
+- {name: prompt-toolkit, version: 3.0.53, file: prompt_toolkit-3.0.53-py3-none-any.whl, sha256: 01c0891d7f9237d5e339f7d3e42cdae80b7534abb1c7c0e3352efba6231492f2, size: 392288}
+- {name: psutil, version: 7.2.2, file: psutil-7.2.2-cp36-abi3-manylinux2010_x86_64.manylinux_2_12_x86_64.manylinux_2_28_x86_64.whl, sha256: 076a2d2f923fd4821644f5ba89f059523da90dc9014e85f8e45a5774ca5bc6f9, size: 155560}
+- {name: ptyprocess, version: 0.7.0, file: ptyprocess-0.7.0-py2.py3-none-any.whl, sha256: 4b41f3967fce3af57cc7e94b888626c18bf37a083e3651ca8feeb66d492fef35, size: 13993}
+- {name: pure-eval, version: 0.2.4, file: pure_eval-0.2.4-py3-none-any.whl, sha256: 96cae060a313cfaad51bb761278bfb0e62dc0248d9315a81173752dc546cd37a, size: 11893}
+- {name: pygments, version: 2.21.1, file: pygments-2.21.1-py3-none-any.whl, sha256: 25abec17e464ad42ce80606a0f2f9d9097c59868e168ec41f28620c1d74f15e6, size: 1256096}
+- {name: python-dateutil, version: 4.0.0, file: python_dateutil-4.0.0-py3-none-any.whl, sha256: a5e246f79eb80475e691bf93862cead98decd8a498cf53ba0516fcdc0f50dc1c, size: 92853}
+- {name: pyzmq, version: 27.3.0, file: pyzmq-27.3.0-cp312-abi3-manylinux_2_26_x86_64.manylinux_2_28_x86_64.whl, sha256: 858fe25231e0fd8612da142efde019faa5ef63fa150a821a27870e791b38c798, size: 855178}
+- {name: stack-data, version: 0.6.3, file: stack_data-0.6.3-py3-none-any.whl, sha256: d5558e0c25a4cb0853cddad3d77da9891a08cb85dd9f9f91b9f8cd66e511e695, size: 24521}
+- {name: sympy, version: 1.14.0, file: sympy-1.14.0-py3-none-any.whl, sha256: e091cc3e99d2141a0ba2847328f5479b05d94a6635cb96148ccb3f34671bd8f5, size: 6299353}
+- {name: torch, version: 2.10.0, file: torch-2.10.0-cp312-cp312-manylinux_2_28_x86_64.whl, sha256: 787124e7db3b379d4f1ed54dd12ae7c741c16a4d29b49c0226a89bea50923ffb, size: 915711952}
+- {name: torchvision, version: 0.25.0, file: torchvision-0.25.0-cp312-cp312-manylinux_2_28_x86_64.whl, sha256: f25aa9e380865b11ea6e9d99d84df86b9cc959f1a007cd966fc6f1ab2ed0e248, size: 8072351}
+- {name: tornado, version: 6.6.2, file: tornado-6.6.2-cp311-abi3-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl, sha256: 5fa3f777a5679422e6147a730cc6fec4eb08affc2683716e6e3a297e18b2c4eb, size: 542515}
+- {name: traitlets, version: 5.16.1, file: traitlets-5.16.1-py3-none-any.whl, sha256: f775618166caa0396c8e337099240f2bd3e5e917d203b2e6fbe21a58d3cb1f6b, size: 86211}
+- {name: triton, version: 3.6.0, file: triton-3.6.0-cp312-cp312-manylinux_2_27_x86_64.manylinux_2_28_x86_64.whl, sha256: 74caf5e34b66d9f3a429af689c1c7128daba1d8208df60e81106b115c00d6fca, size: 188266850}
+- {name: typing-extensions, version: 4.16.0, file: typing_extensions-4.16.0-py3-none-any.whl, sha256: 481caa481374e813c1b176ada14e97f1f67a4539ce9cfeb3f350d78d6370c2e8, size: 45571}
+- {name: tzdata, version: '2026.6', file: tzdata-2026.6-py2.py3-none-any.whl, sha256: 0a10eec6e13ef16b627fabed9a5f2ba61a62b1c67f327305f4e7e412a70b4aec, size: 348210}
+- {name: wcwidth, version: 0.9.7, file: wcwidth-0.9.7-cp310-abi3-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: 5a048794839999285ea9e132aa6e4158ff05cac547a66d46d23dd551e7a46f4f, size: 829888}
+settings: {}
+sources: []

@@ -1,0 +1,89 @@
+# Made by `python -m wslgpu.locking.relock`.
+format: 1
+name: torch-2.7
+python: '3.12'
+conda:
+- {name: tzdata, version: 2026c, file: tzdata-2026c-h151e31d_0.conda, sha256: b928c30ddcb0e3f544c6eade8352737e6e610e263276b90232db6a578ef899d8, size: 118849, channel: conda-forge/noarch}
+- {name: libzlib, version: 1.3.2, file: libzlib-1.3.2-h25fd6f3_3.conda, sha256: eb8a0db0aa570124f7d2a93d7c7f596e3390df5e047818d873baad32985fc736, size: 63713, channel: conda-forge/linux-64}
+- {name: libgomp, version: 16.2.0, file: libgomp-16.2.0-he0feb66_7.conda, sha256: 92a0bb350c7be6a4eedcb4e111c60aefd176018e6b1c009a6e025dbe9bbcd758, size: 640566, channel: conda-forge/linux-64}
+- {name: _openmp_mutex, version: '4.5', file: _openmp_mutex-4.5-20_gnu.conda, sha256: 1dd3fffd892081df9726d7eb7e0dea6198962ba775bd88842135a4ddb4deb3c9, size: 28948, channel: conda-forge/linux-64}
+- {name: libgcc, version: 16.2.0, file: libgcc-16.2.0-ha9f2e26_7.conda, sha256: e031634c3a928f9594eba868bc46ef5230d6571a364a0c63215b06c4563bfcea, size: 1058444, channel: conda-forge/linux-64}
+- {name: tk, version: 8.6.13, file: tk-8.6.13-noxft_h1df4ec4_4.conda, sha256: a1a241d172c1ccab067ba245206dd048bc3c2d1b84504b53c9468e99adfc16a1, size: 3566806, channel: conda-forge/linux-64}
+- {name: ncurses, version: '6.6', file: ncurses-6.6-hdb14827_1.conda, sha256: 5d46557214ed184381dafe835b7c94a474a1c3b307a08a250b1ea4779b44ffb3, size: 911196, channel: conda-forge/linux-64}
+- {name: readline, version: '8.3', file: readline-8.3-hd6e31c0_1.conda, sha256: 01b3fe073a66e321970d09e04b388708f8cbdca5cdfbfcb7c9eeb470ad10383d, size: 348899, channel: conda-forge/linux-64}
+- {name: ca-certificates, version: 2026.10.18, file: ca-certificates-2026.10.18-hbd8a1cb_0.conda, sha256: d65aa0c8990f34e1e86e6b505c8a149fea6cfbfcccef087a77c0bcb0b4fbe159, size: 129191, channel: conda-forge/noarch}
+- {name: openssl, version: 3.6.5, file: openssl-3.6.5-h781a0a9_0.conda, sha256: 9c1533f1cf784f0e250919c0c9762d0b0e6bc727a79290ffb7cea1ceca1d038c, size: 3195299, channel: conda-forge/linux-64}
+- {name: libxcrypt, version: 4.4.38, file: libxcrypt-4.4.38-h280c20c_0.conda, sha256: f7e9292dd219a6435bbb1223da9586c3e70d66d169c5a92f08db3f2127df04e9, size: 101957, channel: conda-forge/linux-64}
+- {name: libuuid, version: 2.42.4, file: libuuid-2.42.4-hcfc3c73_0.conda, sha256: f34b8d1de9a2bf62476d8608057d9b8a918d97444236dc53a47128f2fae79041, size: 34442, channel: conda-forge/linux-64}
+- {name: libsqlite, version: 3.54.1, file: libsqlite-3.54.1-h0737f62_100.conda, sha256: 107ba2f9134b45a6fdaf8d2485f432e3a643fdfaf711a325d0c9139b580b3523, size: 980418, channel: conda-forge/linux-64}
+- {name: libpython, version: 3.12.15, file: libpython-3.12.15-ha57cdbe_2_cpython.conda, sha256: 37017ac4a784c50f1fc73c7b0eb090c7f29f4541c9014c4b4e10daa275488fdd, size: 8775924, channel: conda-forge/linux-64}
+- {name: libnsl, version: 2.0.1, file: libnsl-2.0.1-hb9d3cd8_1.conda, sha256: 927fe72b054277cde6cb82597d0fcf6baf127dcbce2e0a9d8925a68f1265eef5, size: 33731, channel: conda-forge/linux-64}
+- {name: liblzma, version: 5.8.3, file: liblzma-5.8.3-hb03c661_1.conda, sha256: 9787df8c22a59c9a70d3e5a10db9ad663485e75e9ccc3f09bd092cb7b95e0dab, size: 112995, channel: conda-forge/linux-64}
+- {name: libffi, version: 3.7.0, file: libffi-3.7.0-h81df57d_1.conda, sha256: c8c7583ef063bc3c430f1d48298e5ad24f796a35c22ed5b14183325825a61106, size: 68004, channel: conda-forge/linux-64}
+- {name: libexpat, version: 2.8.5, file: libexpat-2.8.5-hd2095e1_0.conda, sha256: 6de73033a7c5f712c9c5a54124e4581e025691029835e5bceaf10a333a7e7bc0, size: 77893, channel: conda-forge/linux-64}
+- {name: zstd, version: 1.5.7, file: zstd-1.5.7-hb78ec9c_7.conda, sha256: 47d682b9f6d6ec9eb1a6e6c3e75ea6273e899e78fb7fc59f81d39745009fbc60, size: 601301, channel: conda-forge/linux-64}
+- {name: ld_impl_linux-64, version: 2.46.1, file: ld_impl_linux-64-2.46.1-default_hbd61a6d_103.conda, sha256: 901649b1edbe841fd4ee7e2d491a05184ed540eb01cdae506872f344babc1d28, size: 742109, channel: conda-forge/linux-64}
+- {name: bzip2, version: 1.0.8, file: bzip2-1.0.8-hda65f42_10.conda, sha256: 1a0d382c515ebf55f8ee1f38c8b81bc95af5c2acc42ad53b66bc5df932032f96, size: 257808, channel: conda-forge/linux-64}
+- {name: python, version: 3.12.15, file: python-3.12.15-h5f976f7_2_cpython.conda, sha256: f8a38c33f627c68e35d02cc5a11eff25eadb853791ac40bf9cc569315d25bc54, size: 23065587, channel: conda-forge/linux-64}
+- {name: packaging, version: '26.3', file: packaging-26.3-pyhc364b38_0.conda, sha256: c432626b16768b8dab228bfb706f7060c2d462a21c516d240f68f2f902b5a044, size: 116363, channel: conda-forge/noarch, provides: {packaging: '26.3'}}
+- {name: wheel, version: 0.48.0, file: wheel-0.48.0-pyhd8ed1ab_0.conda, sha256: ba64b29b6d418024cb565081a1799262cb2780d2534ff4c14f76aa858c4286cd, size: 34528, channel: conda-forge/noarch, provides: {wheel: 0.48.0}}
+- {name: setuptools, version: 84.0.0, file: setuptools-84.0.0-pyh332efcf_0.conda, sha256: 9e200ee5f9ff19a4d94e4b51c4856d53dec849f91032f345cf0c6bc3d51a7183, size: 524488, channel: conda-forge/noarch, provides: {setuptools: 84.0.0}}
+- {name: pip, version: 26.2.1, file: pip-26.2.1-pyh8b19718_0.conda, sha256: c205bae42eb11b364fe3663a817cbcbc20a8ef544c6b2ff6f391013487117259, size: 1199593, channel: conda-forge/noarch, provides: {pip: 26.2.1}}
+- {name: libstdcxx, version: 16.2.0, file: libstdcxx-16.2.0-h934c35e_7.conda, sha256: fa7018298629fc429971fffd6ecba3d27a7b02e4e890d6a93ea01ffebe8cb745, size: 6615436, channel: conda-forge/linux-64}
+wheels:
+- {name: asttokens, version: 3.0.2, file: asttokens-3.0.2-py3-none-any.whl, sha256: 9da13157f5b28becde0bd374fc677dcd3c290614264eff096f167c469cd9f933, size: 28702}
+- {name: comm, version: 0.2.3, file: comm-0.2.3-py3-none-any.whl, sha256: c615d91d75f7f04f095b30d1c1711babd43bdc6419c1be9886a85f2f4e489417, size: 7294}
+- {name: debugpy, version: 1.8.23, file: debugpy-1.8.23-py2.py3-none-any.whl, sha256: 3de923cdca73124a59f380cef34fbfd7c04d1b9640128247551959f85a9c9813, size: 3359241}
+- {name: executing, version: 2.3.0, file: executing-2.3.0-py3-none-any.whl, sha256: 736e859c9f8701f11fcf516856f26f562e04776387824b43a35a1dfe21c84122, size: 29393}
+- {name: filelock, version: 4.7.0, file: filelock-4.7.0-py3-none-any.whl, sha256: 4683ff145006a0a568ae9ebcacedab5b7c36974ff1852beb8d24eb543b68769b, size: 250968}
+- {name: fsspec, version: 2026.9.0, file: fsspec-2026.9.0-py3-none-any.whl, sha256: 8dd6e646e99ea382bd85f97a45e6b526a442d79423a7dc673f1e2756d05fcb5f, size: 221738}
+- {name: ipykernel, version: 7.4.0, file: ipykernel-7.4.0-py3-none-any.whl, sha256: a6757f790ddc5a6006b813d82da1a9dbb65b3a00f2b6607df776418c6566ec1c, size: 123184}
+- {name: ipython, version: 9.19.1, file: ipython-9.19.1-py3-none-any.whl, sha256: 06158707d8bb83f0bb0f03cc358de185dcf2fe99187bbce03e9971c22616a7c5, size: 649865}
+- {name: ipython-pygments-lexers, version: 1.2.0, file: ipython_pygments_lexers-1.2.0-py3-none-any.whl, sha256: 6e3bff09c54a4f39050fcf99b4da5e07442831ba14cd1d1537728adf5222ad1f, size: 8746}
+- {name: jedi, version: 0.20.2, file: jedi-0.20.2-py2.py3-none-any.whl, sha256: cd9f187fc3e25f7ebe0f512b436369db1f9d8b7c242a0b23159a7c0fd012fb1b, size: 4886924}
+- {name: jinja2, version: 3.1.6, file: jinja2-3.1.6-py3-none-any.whl, sha256: 85ece4451f492d0c13c5dd7c13a64681a86afae63a5f347908daf103ce6d2f67, size: 134899}
+- {name: jupyter-client, version: 8.10.0, file: jupyter_client-8.10.0-py3-none-any.whl, sha256: 5f73f24f22fa25192cfff6b23c051932a2473a797b05734aff495b392103e14e, size: 110184}
+- {name: jupyter-core, version: 5.9.1, file: jupyter_core-5.9.1-py3-none-any.whl, sha256: ebf87fdc6073d142e114c72c9e29a9d7ca03fad818c5d300ce2adc1fb0743407, size: 29032}
+- {name: markupsafe, version: 3.0.4, file: markupsafe-3.0.4-cp312-cp312-manylinux2014_x86_64.manylinux_2_17_x86_64.manylinux_2_28_x86_64.whl, sha256: 8e124f974786f831d6043728e38296969d3579db8896fe004682f5758e613581, size: 22985}
+- {name: matplotlib-inline, version: 0.2.2, file: matplotlib_inline-0.2.2-py3-none-any.whl, sha256: 3c821cf1c209f59fb2d2d64abbf5b23b67bcb2210d663f9918dd851c6da1fcf6, size: 9534}
+- {name: mpmath, version: 1.3.0, file: mpmath-1.3.0-py3-none-any.whl, sha256: a0b2b9fe80bbcd81a6647ff13108738cfb482d481d826cc0e02f5b35e5c88d2c, size: 536198}
+- {name: nest-asyncio2, version: 1.7.4, file: nest_asyncio2-1.7.4-py3-none-any.whl, sha256: 86e77b52c3d1496b294af3c944b44213b9b82a12a5ee590c0acc4ca4692ef6c7, size: 8543}
+- {name: networkx, version: '3.7', file: networkx-3.7-py3-none-any.whl, sha256: e3fd2c13a7814cee3746340d8d7f8598a67f16a58bf47fb7f8793fab6efca1b0, size: 2142205}
+- {name: numpy, version: 2.6.0, file: numpy-2.6.0-cp312-cp312-manylinux_2_27_x86_64.manylinux_2_28_x86_64.whl, sha256: 9c1737987e8ec612b39a357447e3a6a4d5dbb385b05aa234ea913b2dacd3ecf4, size: 16399483}
+- {name: nvidia-cublas-cu12, version: 12.6.4.1, file: nvidia_cublas_cu12-12.6.4.1-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: 08ed2686e9875d01b58e3cb379c6896df8e76c75e0d4a7f7dace3d7b6d9ef8eb, size: 393138322}
+- {name: nvidia-cuda-cupti-cu12, version: 12.6.80, file: nvidia_cuda_cupti_cu12-12.6.80-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: 6768bad6cab4f19e8292125e5f1ac8aa7d1718704012a0e3272a6f61c4bce132, size: 8917980}
+- {name: nvidia-cuda-nvrtc-cu12, version: 12.6.77, file: nvidia_cuda_nvrtc_cu12-12.6.77-py3-none-manylinux2014_x86_64.whl, sha256: 35b0cc6ee3a9636d5409133e79273ce1f3fd087abb0532d2d2e8fff1fe9efc53, size: 23650380}
+- {name: nvidia-cuda-runtime-cu12, version: 12.6.77, file: nvidia_cuda_runtime_cu12-12.6.77-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: ba3b56a4f896141e25e19ab287cd71e52a6a0f4b29d0d31609f60e3b4d5219b7, size: 897690}
+- {name: nvidia-cudnn-cu12, version: 9.5.1.17, file: nvidia_cudnn_cu12-9.5.1.17-py3-none-manylinux_2_28_x86_64.whl, sha256: 30ac3869f6db17d170e0e556dd6cc5eee02647abc31ca856634d5a40f82c15b2, size: 570988386}
+- {name: nvidia-cufft-cu12, version: 11.3.0.4, file: nvidia_cufft_cu12-11.3.0.4-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: ccba62eb9cef5559abd5e0d54ceed2d9934030f51163df018532142a8ec533e5, size: 200221632}
+- {name: nvidia-cufile-cu12, version: 1.11.1.6, file: nvidia_cufile_cu12-1.11.1.6-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: cc23469d1c7e52ce6c1d55253273d32c565dd22068647f3aa59b3c6b005bf159, size: 1142103}
+- {name: nvidia-curand-cu12, version: 10.3.7.77, file: nvidia_curand_cu12-10.3.7.77-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: a42cd1344297f70b9e39a1e4f467a4e1c10f1da54ff7a85c12197f6c652c8bdf, size: 56279010}
+- {name: nvidia-cusolver-cu12, version: 11.7.1.2, file: nvidia_cusolver_cu12-11.7.1.2-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: e9e49843a7707e42022babb9bcfa33c29857a93b88020c4e4434656a655b698c, size: 158229790}
+- {name: nvidia-cusparse-cu12, version: 12.5.4.2, file: nvidia_cusparse_cu12-12.5.4.2-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: 7556d9eca156e18184b94947ade0fba5bb47d69cec46bf8660fd2c71a4b48b73, size: 216561367}
+- {name: nvidia-cusparselt-cu12, version: 0.6.3, file: nvidia_cusparselt_cu12-0.6.3-py3-none-manylinux2014_x86_64.whl, sha256: e5c8a26c36445dd2e6812f1177978a24e2d37cacce7e090f297a688d1ec44f46, size: 156785796}
+- {name: nvidia-nccl-cu12, version: 2.26.2, file: nvidia_nccl_cu12-2.26.2-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: 694cf3879a206553cc9d7dbda76b13efaf610fdb70a50cba303de1b0d1530ac6, size: 201319755}
+- {name: nvidia-nvjitlink-cu12, version: 12.6.85, file: nvidia_nvjitlink_cu12-12.6.85-py3-none-manylinux2010_x86_64.manylinux_2_12_x86_64.whl, sha256: eedc36df9e88b682efe4309aa16b5b4e78c2407eac59e8c10a6a47535164369a, size: 19744971}
+- {name: nvidia-nvtx-cu12, version: 12.6.77, file: nvidia_nvtx_cu12-12.6.77-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: b90bed3df379fa79afbd21be8e04a0314336b8ae16768b58f2d34cb1d04cd7d2, size: 89276}
+- {name: parso, version: 0.8.8, file: parso-0.8.8-py2.py3-none-any.whl, sha256: 240c5454e1bd2bcde472260640c1bd2ca64ca208f9e774296275fe9ee231b98c, size: 107240}
+- {name: pexpect, version: 4.9.0, file: pexpect-4.9.0-py2.py3-none-any.whl, sha256: 7236d1e080e4936be2dc3e326cec0af72acf9212a7e1d060210e70a47e253523, size: 63772}
+- {name: pillow, version: 13.1.0, file: pillow-13.1.0-cp312-cp312-manylinux_2_27_x86_64.manylinux_2_28_x86_64.whl, sha256: 0bbe68f2344519f47dcadbe0e607936d6c0ff17296520e9538a0846bb61df7c2, size: 7672414}
+- {name: platformdirs, version: 4.16.0, file: platformdirs-4.16.0-py3-none-any.whl, sha256: b1e850499b77dd0c1d949a34c72f54efa964c59e66eb94bcc9ea05ceeb33dc18, size: 95660}
+- {name: prompt-toolkit, version: 3.0.53, file: prompt_toolkit-3.0.53-py3-none-any.whl, sha256: 01c0891d7f9237d5e339f7d3e42cdae80b7534abb1c7c0e3352efba6231492f2, size: 392288}
+- {name: psutil, version: 7.2.2, file: psutil-7.2.2-cp36-abi3-manylinux2010_x86_64.manylinux_2_12_x86_64.manylinux_2_28_x86_64.whl, sha256: 076a2d2f923fd4821644f5ba89f059523da90dc9014e85f8e45a5774ca5bc6f9, size: 155560}
+- {name: ptyprocess, version: 0.7.0, file: ptyprocess-0.7.0-py2.py3-none-any.whl, sha256: 4b41f3967fce3af57cc7e94b888626c18bf37a083e3651ca8feeb66d492fef35, size: 13993}
+- {name: pure-eval, version: 0.2.4, file: pure_eval-0.2.4-py3-none-any.whl, sha256: 96cae060a313cfaad51bb761278bfb0e62dc0248d9315a81173752dc546cd37a, size: 11893}
+- {name: pygments, version: 2.21.1, file: pygments-2.21.1-py3-none-any.whl, sha256: 25abec17e464ad42ce80606a0f2f9d9097c59868e168ec41f28620c1d74f15e6, size: 1256096}
+- {name: python-dateutil, version: 4.0.0, file: python_dateutil-4.0.0-py3-none-any.whl, sha256: a5e246f79eb80475e691bf93862cead98decd8a498cf53ba0516fcdc0f50dc1c, size: 92853}
+- {name: pyzmq, version: 27.3.0, file: pyzmq-27.3.0-cp312-abi3-manylinux_2_26_x86_64.manylinux_2_28_x86_64.whl, sha256: 858fe25231e0fd8612da142efde019faa5ef63fa150a821a27870e791b38c798, size: 855178}
+- {name: stack-data, version: 0.6.3, file: stack_data-0.6.3-py3-none-any.whl, sha256: d5558e0c25a4cb0853cddad3d77da9891a08cb85dd9f9f91b9f8cd66e511e695, size: 24521}
+- {name: sympy, version: 1.14.0, file: sympy-1.14.0-py3-none-any.whl, sha256: e091cc3e99d2141a0ba2847328f5479b05d94a6635cb96148ccb3f34671bd8f5, size: 6299353}
+- {name: torch, version: 2.7.1, file: torch-2.7.1-cp312-cp312-manylinux_2_28_x86_64.whl, sha256: c33360cfc2edd976c2633b3b66c769bdcbbf0e0b6550606d188431c81e7dd1fc, size: 821025792}
+- {name: torchvision, version: 0.22.1, file: torchvision-0.22.1-cp312-cp312-manylinux_2_28_x86_64.whl, sha256: 699c2d70d33951187f6ed910ea05720b9b4aaac1dcc1135f53162ce7d42481d3, size: 7485962}
+- {name: tornado, version: 6.6.2, file: tornado-6.6.2-cp311-abi3-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl, sha256: 5fa3f777a5679422e6147a730cc6fec4eb08affc2683716e6e3a297e18b2c4eb, size: 542515}
+- {name: traitlets, version: 5.16.1, file: traitlets-5.16.1-py3-none-any.whl, sha256: f775618166caa0396c8e337099240f2bd3e5e917d203b2e6fbe21a58d3cb1f6b, size: 86211}
+- {name: triton, version: 3.3.1, file: triton-3.3.1-cp312-cp312-manylinux_2_27_x86_64.manylinux_2_28_x86_64.whl, sha256: 9999e83aba21e1a78c1f36f21bce621b77bcaa530277a50484a7cb4a822f6e43, size: 155669138}
+- {name: typing-extensions, version: 4.16.0, file: typing_extensions-4.16.0-py3-none-any.whl, sha256: 481caa481374e813c1b176ada14e97f1f67a4539ce9cfeb3f350d78d6370c2e8, size: 45571}
+- {name: tzdata, version: '2026.6', file: tzdata-2026.6-py2.py3-none-any.whl, sha256: 0a10eec6e13ef16b627fabed9a5f2ba61a62b1c67f327305f4e7e412a70b4aec, size: 348210}
+- {name: wcwidth, version: 0.9.7, file: wcwidth-0.9.7-cp310-abi3-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: 5a048794839999285ea9e132aa6e4158ff05cac547a66d46d23dd551e7a46f4f, size: 829888}
+settings: {}
+sources: []

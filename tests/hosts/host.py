@@ -1,0 +1,99 @@
+"""One running host."""
+
+import shutil
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+from tests.hosts.images import USER
+
+HOME = f"/home/{USER}"
+
+
+class Host:
+    def __init__(self, image: Path, folder: Path, key: Path):
+        self.folder, self.key = folder, key
+        for name in ("upper/etc/ssh", "work", "root"):
+            (folder / name).mkdir(parents=True)
+        subprocess.run(["cp", "-a", image / "home", folder / "home"], check=True)
+        shutil.copy(f"{key}.pub", folder / "upper/etc/ssh/test_key.pub")
+        self.home = folder / "home" / USER  # the host's home, as seen from here
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        script = Path(__file__).with_name("start.sh")
+        namespaces = ["unshare", "--mount", "--pid", "--fork", "--kill-child"]
+        with (folder / "sshd.log").open("w") as log:
+            command = [*namespaces, "sh", script, image, folder, str(self.port)]
+            self._process = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stderr=log, stdout=log
+            )
+        wait_until(self._listens, "sshd to start")
+        pid = self._process.pid
+        self._init = Path(f"/proc/{pid}/task/{pid}/children").read_text().strip()
+        self.root = Path(f"/proc/{self._init}/root")  # the host's /, as seen from here
+
+    @property
+    def login(self):
+        """Its entry in a lab file."""
+        return {"address": "127.0.0.1", "port": self.port, "user": USER, "key": str(self.key)}
+
+    def ssh(self, command):
+        options = ["StrictHostKeyChecking=no", "UserKnownHostsFile=/dev/null", "LogLevel=ERROR"]
+        flags = ["-F", "/dev/null", "-i", str(self.key), "-p", str(self.port)]
+        return ["ssh", *flags, *(f"-o{option}" for option in options), f"{USER}@127.0.0.1", command]
+
+    def run(self, command, check=True):
+        """As the user, in a new shell."""
+        return _output(self.ssh(command), check)
+
+    def as_root(self, command):
+        enter = ["nsenter", "--target", self._init, "--mount", "--pid", "--root", "--wd"]
+        return _output(
+            [*enter, "env", "-i", "PATH=/usr/sbin:/usr/bin:/sbin:/bin", "sh", "-ec", command]
+        )
+
+    def fingerprint(self):
+        """Changes when any file on the host does."""
+        folders = [self.folder / "home", *(self.folder / "upper" / name for name in ("etc", "usr"))]
+        listing = [
+            "find",
+            *filter(Path.exists, folders),
+            "!",
+            "-type",
+            "d",
+            "-printf",
+            r"%p %s %T@\n",
+        ]
+        return sorted(_output(listing).splitlines())
+
+    def stop(self):
+        self._process.kill()
+        self._process.wait()
+        wait_until(lambda: not self.root.exists(), "the host to stop")
+        subprocess.run(["rm", "-rf", self.folder], check=True)
+
+    def _listens(self):
+        assert self._process.poll() is None, (self.folder / "sshd.log").read_text()
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+
+def wait_until(condition, what, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.01)
+
+
+def _output(command, check=True):
+    done = subprocess.run(
+        command,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=900,
+    )
+    assert done.returncode == 0 or not check, f"{command[-1]}\n{done.stdout}{done.stderr}"
+    return done.stdout.strip() if check else done.stdout + done.stderr

@@ -1,0 +1,31 @@
+"""Root file systems, built once and shared by every host."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+SUITES = {11: "bullseye", 12: "bookworm", 13: "trixie"}
+USER = "lab"
+FROM_THIS_MACHINE = ("etc/hosts", "etc/resolv.conf", "etc/ssl/certs/ca-certificates.crt")
+
+
+def build(release: int, folder: Path) -> Path:
+    image = folder / SUITES[release]
+    if image.exists():
+        return image
+    draft = image.with_suffix(".draft")
+    shutil.rmtree(draft, ignore_errors=True)
+    subprocess.run(
+        [
+            *("mmdebstrap", "--quiet", "--variant=apt", "--include=openssh-server,sudo,python3"),
+            f'--customize-hook=chroot "$1" useradd --create-home --shell /bin/bash -p "*" {USER}',
+            *(SUITES[release], draft),
+        ],
+        check=True,
+    )
+    for name in FROM_THIS_MACHINE:
+        (draft / name).parent.mkdir(parents=True, exist_ok=True)
+        (draft / name).unlink(missing_ok=True)
+        shutil.copyfile(f"/{name}", draft / name)
+    (draft / "etc/sudoers.d" / USER).write_text(f"{USER} ALL=(ALL) NOPASSWD: ALL\n")
+    return draft.rename(image)

@@ -1,0 +1,23 @@
+#!/bin/sh
+# start.sh IMAGE FOLDER PORT, inside new mount and PID namespaces.
+set -eu
+image=$1 folder=$2 port=$3
+root=$folder/root
+mount -t overlay overlay -o "lowerdir=$image,upperdir=$folder/upper,workdir=$folder/work" "$root"
+mount --bind "$folder/home" "$root/home"
+mount -t proc proc "$root/proc"
+mount -t tmpfs -o mode=755 tmpfs "$root/dev"
+for device in null zero random urandom tty; do
+    touch "$root/dev/$device"
+    mount --bind "/dev/$device" "$root/dev/$device"
+done
+mkdir -p "$root/dev/shm" "$root/dev/pts" "$root/run/sshd" "$root/sys/devices/system"
+chmod 1777 "$root/dev/shm"
+mount -t devpts -o newinstance,ptmxmode=666 devpts "$root/dev/pts"
+ln -s pts/ptmx "$root/dev/ptmx"
+ln -s /proc/self/fd "$root/dev/fd"
+ln -s /proc/self/fd/0 "$root/dev/stdin"
+# The processors, but not this machine's PCI devices.
+mount --rbind /sys/devices/system "$root/sys/devices/system"
+exec chroot "$root" /usr/sbin/sshd -D -e -p "$port" -o ListenAddress=127.0.0.1 \
+    -o AuthorizedKeysFile=/etc/ssh/test_key.pub -o UsePAM=no -o MaxStartups=100

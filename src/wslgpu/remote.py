@@ -26,6 +26,8 @@ log = logging.getLogger("wslgpu")
 
 # The system's own Python, deaf to the user's variables. The reply says how things went.
 COMMAND = StringCommand("/usr/bin/python3 -ISB -X utf8 -c", QuoteString(boot.STUB), "2>&1; true")
+# Envs belong to the account that logs in, even under `pyinfra --sudo`.
+AS_USER: dict[str, Any] = {"_sudo": False, "_su_user": "", "_doas": False}
 GRACE = 20  # seconds for the host to report that its own deadline passed
 
 
@@ -92,7 +94,12 @@ class OnHost(PyinfraCommand, Generic[R]):
         return f"OnHost({self.call.function.__module__}.{self.call.function.__name__})"
 
     def execute(self, state: State, host: Host, connector_arguments: ConnectorArguments) -> bool:
-        ours = self.call.connector_arguments(connector_arguments.get("_stdin"))
-        finished, output = host.run_shell_command(COMMAND, **{**connector_arguments, **ours})
-        self.result = self.call.result(host, output.output_lines if finished else None)
+        self.on(host, **connector_arguments)
         return True
+
+    def on(self, host: Host, **arguments: Any) -> R:
+        """Makes the call now, outside any operation."""
+        ours = self.call.connector_arguments(arguments.get("_stdin"))
+        finished, output = host.run_shell_command(COMMAND, **{**arguments, **ours})
+        self.result = self.call.result(host, output.output_lines if finished else None)
+        return self.result

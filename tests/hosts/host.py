@@ -53,6 +53,15 @@ class Host:
             [*enter, "env", "-i", "PATH=/usr/sbin:/usr/bin:/sbin:/bin", "sh", "-ec", command]
         )
 
+    def commands_run(self):
+        return (self.folder / "sshd.log").read_text().count("Starting session")
+
+    def put(self, name, text):
+        """A file of the user's, relative to their home."""
+        subprocess.run(
+            self.ssh(f"mkdir -p $(dirname {name}); cat > {name}"), input=text.encode(), check=True
+        )
+
     def fingerprint(self):
         """Changes when any file on the host does."""
         folders = [self.folder / "home", *(self.folder / "upper" / name for name in ("etc", "usr"))]

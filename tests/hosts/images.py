@@ -17,7 +17,12 @@ def build(release: int, folder: Path) -> Path:
     shutil.rmtree(draft, ignore_errors=True)
     subprocess.run(
         [
-            *("mmdebstrap", "--quiet", "--variant=apt", "--include=openssh-server,sudo,python3"),
+            *(
+                "mmdebstrap",
+                "--quiet",
+                "--variant=apt",
+                "--include=openssh-server,sudo,mount,python3",
+            ),
             f'--customize-hook=chroot "$1" useradd --create-home --shell /bin/bash -p "*" {USER}',
             *(SUITES[release], draft),
         ],

@@ -7,7 +7,7 @@ from typing import TypeVar
 from pyinfra.api import FactBase, Host, StringCommand
 
 from wslgpu import remote
-from wslgpu.onhost.probe import Snapshot, envs, take_snapshot
+from wslgpu.onhost.probe import Snapshot, take_snapshot
 
 R = TypeVar("R")
 PATIENCE = 120
@@ -24,13 +24,11 @@ class Probe(FactBase[list[str] | None]):
 
 
 def ask(host: Host, call: remote.Call[R]) -> R:
-    lines = host.get_fact(Probe, _ignore_errors=True, **call.connector_arguments())
+    lines = host.get_fact(
+        Probe, _ignore_errors=True, **remote.AS_USER, **call.connector_arguments()
+    )
     return call.result(host, lines)
 
 
 def snapshot(host: Host, env_names: list[str], apt: list[str], stores: list[str]) -> Snapshot:
     return ask(host, remote.Call.of(PATIENCE, take_snapshot, env_names, apt, stores))
-
-
-def env(host: Host, prefix: str) -> envs.Env:
-    return ask(host, remote.Call.of(PATIENCE, envs.examine, prefix))

@@ -21,6 +21,14 @@ def cache() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "wslgpu")
 
 
+def store() -> Path:
+    return cache() / "store"
+
+
+def inbox() -> Path:
+    return cache() / "inbox"
+
+
 def known_envs() -> Path:
     """Conda's own list of envs, which `conda env list` shows."""
     return Path.home() / ".conda/environments.txt"

@@ -1,17 +1,19 @@
-"""Gets files from the store to a place where one host can read them."""
+"""Gets files from the store to a place where one host can read them, while steps go on."""
 
 from __future__ import annotations
 
 import secrets
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
+from functools import partial
 from typing import TypeVar
 
 import gevent
-from pyinfra.api import Host, State
-from pyinfra.api.arguments import ConnectorArguments
-from pyinfra.api.command import PyinfraCommand
+from gevent.lock import Semaphore
+from pyinfra.api import Host
+from pyinfra.connectors.local import LocalConnector
 
-from wslgpu.onhost.install import workspace
+from wslgpu.background import Tasks
+from wslgpu.onhost.install import inbox
 from wslgpu.onhost.install.workspace import Delivery
 from wslgpu.remote import OnHost
 from wslgpu.stacks.lock import Artifact
@@ -21,57 +23,54 @@ A = TypeVar("A", bound=Artifact)
 SLOWEST = 100_000  # bytes a second that an upload must keep up
 
 
-class Upload(PyinfraCommand):
-    """pyinfra's own has no deadline."""
-
-    def __init__(self, source: str, target: str, size: int) -> None:
-        super().__init__()
-        self.source, self.target, self.size = source, target, size
-
-    def execute(self, state: State, host: Host, connector_arguments: ConnectorArguments) -> bool:
-        try:
-            with gevent.Timeout(60 + self.size / SLOWEST, TimeoutError):
-                return host.put_file(self.source, self.target, **connector_arguments)
-        except OSError:
-            explain = OnHost(30, workspace.abandon_upload, self.target, self.size)
-            explain.execute(state, host, connector_arguments)
-            raise
-
-
 class Courier:
-    def __init__(self, store: Store, on_host: dict[str, str], local: bool) -> None:
-        self.store = store
+    def __init__(self, host: Host, store: Store, on_host: dict[str, str]) -> None:
+        self.host, self.store = host, store
         self._on_host = dict(on_host)  # SHA-256: path
-        self._local = local
+        self._trips: Tasks[str] = Tasks()
+        self._line = Semaphore()
         self._inbox = ""
 
     def lacking(self, artifacts: Sequence[A]) -> list[A]:
         return [artifact for artifact in artifacts if artifact.sha256 not in self._on_host]
 
-    def next_batch(self, artifacts: list[Artifact]) -> list[Artifact]:
-        """Those that can be delivered now, after waiting for at least one."""
-        return [a for a in artifacts if a.sha256 in self._on_host] or self.store.arrived(artifacts)
-
-    def deliver(
-        self, artifacts: Sequence[Artifact]
-    ) -> Generator[PyinfraCommand, None, list[Delivery]]:
+    def send(self, artifacts: Sequence[Artifact]) -> None:
+        """Returns at once. The store must have these, or have been asked for them."""
         for artifact in self.lacking(artifacts):
-            path = self.store.wait(artifact)
-            if self._local:
-                self._on_host[artifact.sha256] = str(path)
-                continue
-            if not self._inbox:
-                yield (opening := OnHost(30, workspace.open_inbox))
-                self._inbox = opening.result
-            target = f"{self._inbox}/{secrets.token_hex(8)}"
-            yield Upload(str(path), target, path.stat().st_size)
-            self._on_host[artifact.sha256] = target
-        return [
-            Delivery(name=a.file, sha256=a.sha256, path=self._on_host[a.sha256]) for a in artifacts
-        ]
+            self._trips.start(artifact.sha256, partial(self._carry, artifact))
+
+    def next_batch(self, artifacts: list[Artifact]) -> list[Artifact]:
+        """Those that are there now, after waiting for at least one."""
+        ended = self._trips.ended([artifact.sha256 for artifact in artifacts])
+        return [artifact for artifact in artifacts if artifact.sha256 in ended]
+
+    def receive(self, artifacts: Sequence[Artifact]) -> list[Delivery]:
+        paths = [self._on_host.get(a.sha256) or self._trips.result(a.sha256) for a in artifacts]
+        pairs = zip(artifacts, paths, strict=True)
+        return [Delivery(name=a.file, sha256=a.sha256, path=path) for a, path in pairs]
 
     def forget(self, artifacts: Sequence[Artifact]) -> None:
         """The host found these corrupt, and the store's copies may be too."""
         for artifact in artifacts:
             self._on_host.pop(artifact.sha256, None)
+            self._trips.forget(artifact.sha256)
             self.store.evict_if_corrupt(artifact)
+
+    def close(self) -> None:
+        self._trips.cancel()
+
+    def _carry(self, artifact: Artifact) -> str:
+        path = self.store.wait(artifact)
+        if isinstance(self.host.connector, LocalConnector):
+            return str(path)
+        size = path.stat().st_size
+        with self._line:
+            self._inbox = self._inbox or OnHost(60, inbox.prepare).on(self.host)
+            target = f"{self._inbox}/{artifact.sha256}.{size}.{secrets.token_hex(4)}"
+            try:
+                with gevent.Timeout(60 + size / SLOWEST, TimeoutError):
+                    self.host.put_file(str(path), target)
+            except OSError:
+                OnHost(30, inbox.abandon, target, size).on(self.host)
+                raise
+        return target

@@ -37,6 +37,7 @@ def artifacts(step: Step) -> list[Artifact]:
 def start_downloads(step: Step, courier: Courier) -> None:
     if isinstance(step, Miniconda) and courier.lacking([_installer(step)]):
         courier.store.request(_installer(step), lambda: step.installer.url)
+        courier.send([_installer(step)])
     if isinstance(step, Install):
         _request(step, step.delta, courier)
 
@@ -44,7 +45,7 @@ def start_downloads(step: Step, courier: Courier) -> None:
 @operation()
 def miniconda(step: Miniconda, courier: Courier) -> Commands:
     start_downloads(step, courier)
-    (script,) = yield from courier.deliver([_installer(step)])
+    (script,) = courier.receive([_installer(step)])
     yield OnHost(PATIENCE, prefix.claim, step.root, "miniconda", [], [])
     yield OnHost(PATIENCE, installer.install, step.root, script)
     yield OnHost(PATIENCE, prefix.finish, step.root, "miniconda", [], [], {})
@@ -68,24 +69,24 @@ def _apply(step: Install, delta: Delta, courier: Courier, tell: Callable[[str], 
     _request(step, delta, courier)
     if delta.old_conda or delta.old_wheels:
         # Nothing leaves the env until all that replaces it is on the host.
-        yield from courier.deliver(delta.artifacts)
+        courier.receive(delta.artifacts)
         old = ([p.name for p in delta.old_conda], [p.name for p in delta.old_wheels])
         yield OnHost(PATIENCE, packages.remove, step.prefix, *old)
     if delta.conda:
         tell(f"{len(delta.conda)} conda packages")
-        micromamba, *items = yield from courier.deliver([*tools.conda, *delta.conda])
+        micromamba, *items = courier.receive([*tools.conda, *delta.conda])
         urls = [addresses.public(package) for package in delta.conda]
         yield OnHost(PATIENCE, packages.add_conda, step.prefix, micromamba, items, urls)
     waiting = delta.wheels
     while waiting:
         tell(f"{len(delta.wheels) - len(waiting)} of {len(delta.wheels)} wheels")
         batch = courier.next_batch(waiting)
-        uv, *items = yield from courier.deliver([*tools.wheels, *batch])
+        uv, *items = courier.receive([*tools.wheels, *batch])
         yield OnHost(PATIENCE, packages.add_wheels, step.prefix, uv, items)
         waiting = [wheel for wheel in waiting if wheel not in batch]
     for name in delta.sources:
         tell(f"building {name}")
-        (uv,) = yield from courier.deliver(tools.wheels)
+        (uv,) = courier.receive(tools.wheels)
         line = step.source_lines[name]
         yield OnHost(PATIENCE, packages.add_source, step.prefix, uv, name, line, step.index_options)
 
@@ -94,9 +95,11 @@ def _request(step: Install, delta: Delta, courier: Courier) -> None:
     tools, store = presets.shipped_lock("tools"), courier.store
     if delta.conda:
         store.request_conda(courier.lacking([*tools.conda, *delta.conda]))
+        courier.send([*tools.conda, *delta.conda])
     if delta.wheels or delta.sources:
         store.request_wheels(courier.lacking(tools.wheels), tools.python)
         store.request_wheels(courier.lacking(delta.wheels), step.lock.python, step.index_options)
+        courier.send([*tools.wheels, *delta.wheels])
 
 
 def _installer(step: Miniconda) -> Artifact:

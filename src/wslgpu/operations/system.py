@@ -28,9 +28,3 @@ def driver_linkage(contents: dict[str, str]) -> Commands:
 @operation()
 def conda_in_shell(root: str, paths: list[str]) -> Commands:
     yield OnHost(60, shell.switch_on, root, paths)
-
-
-@operation()
-def call(command: PyinfraCommand) -> Commands:
-    """For a call whose result the caller wants."""
-    yield command

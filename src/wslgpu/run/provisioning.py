@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from contextlib import closing
 from functools import partial
 from typing import Any
 
 from pyinfra.api import Host
-from pyinfra.connectors.local import LocalConnector
 
 from wslgpu.config.spec import Spec
 from wslgpu.diagnosis import host as host_checks
@@ -17,7 +17,7 @@ from wslgpu.operations.courier import Courier
 from wslgpu.plan import steps
 from wslgpu.plan.planner import Plan, plan
 from wslgpu.plan.system import packages_to_ask_about
-from wslgpu.remote import CorruptFiles, NoReply
+from wslgpu.remote import AS_USER, CorruptFiles, NoReply
 from wslgpu.report.model import EnvReport
 from wslgpu.run import bootstrap, verification
 from wslgpu.run.shared import Run
@@ -85,14 +85,13 @@ class Provisioning(Visit):
     def _follow(self, snapshot: Snapshot, made: Plan) -> None:
         for_root = [line for s in made.steps if isinstance(s, steps.RootStep) for line in s.changes]
         as_root = self._root("; ".join(for_root)) if for_root else {}
-        local = isinstance(self.host.connector, LocalConnector)
-        courier = Courier(self.store, snapshot.stored, local)
-        for step in made.steps:
-            prefixes.start_downloads(step, courier)
-        for step in made.steps:
-            self.begin(step.title)
-            self._take_and_retry(step, courier, as_root)
-            self.report.changes += step.changes
+        with closing(Courier(self.host, self.store, snapshot.stored)) as courier:
+            for step in made.steps:
+                prefixes.start_downloads(step, courier)
+            for step in made.steps:
+                self.begin(step.title)
+                self._take_and_retry(step, courier, as_root)
+                self.report.changes += step.changes
         if self.verify:
             idle = [env for env in self.report.envs if env.name not in made.left_alone]
             gpus = host_checks.gpus_to_use(snapshot, self.spec.gpu)
@@ -118,12 +117,14 @@ class Provisioning(Visit):
             case steps.DriverLinkage():
                 system.driver_linkage(contents=step.contents, name=step.title, **as_root)
             case steps.Miniconda():
-                prefixes.miniconda(step=step, courier=courier, name=step.title)
+                prefixes.miniconda(step=step, courier=courier, name=step.title, **AS_USER)
             case steps.ShellSetup():
-                system.conda_in_shell(root=step.root, paths=step.paths, name=step.title)
+                system.conda_in_shell(root=step.root, paths=step.paths, name=step.title, **AS_USER)
             case steps.Install():
                 tell = partial(self.run.progress.detail, self.host.name)
-                prefixes.locked_prefix(step=step, courier=courier, tell=tell, name=step.title)
+                prefixes.locked_prefix(
+                    step=step, courier=courier, tell=tell, name=step.title, **AS_USER
+                )
 
     def _root(self, purpose: str) -> dict[str, Any]:
         if self._as_root is None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from wslgpu.diagnosis.findings import finding
 from wslgpu.errors import Problem
 from wslgpu.onhost.install import prefix
-from wslgpu.operations import system
 from wslgpu.plan import envs as env_plans
 from wslgpu.plan.delta import additions
 from wslgpu.remote import OnHost
@@ -29,11 +28,10 @@ def find(visit: Visit, name: str) -> str | None:
         return None
     if env.jobs:
         raise Problem(env_plans.busy(env))
-    strays = OnHost(600, prefix.stray_files, env.prefix)
-    system.call(command=strays, name="List added files")
+    strays = OnHost(600, prefix.stray_files, env.prefix).on(visit.host)
     added = [f"{package.name} {package.version}" for package in additions(env)]
-    added += [f"{env.prefix}/{path}" for path in strays.result[:LISTED]]
-    added += [f"and {len(strays.result) - LISTED} more files"] if strays.result[LISTED:] else []
+    added += [f"{env.prefix}/{path}" for path in strays[:LISTED]]
+    added += [f"and {len(strays) - LISTED} more files"] if strays[LISTED:] else []
     if added:
         evidence = "\n".join([f"added to {name}:", *added])
         report.findings.append(finding("env-additions", evidence, "warning"))
@@ -44,5 +42,5 @@ def find(visit: Visit, name: str) -> str | None:
 def remove(visit: Visit, path: str) -> None:
     changes, visit.report.changes = visit.report.changes, []
     visit.begin("Remove the env")
-    system.call(command=OnHost(3600, prefix.remove, path), name="Remove the env")
+    OnHost(3600, prefix.remove, path).on(visit.host)
     visit.report.changes = changes

@@ -10,7 +10,6 @@ from wslgpu.diagnosis.findings import errors, finding
 from wslgpu.onhost.install import prefix
 from wslgpu.onhost.probe.cuda import Gpu
 from wslgpu.onhost.verify import supervisor
-from wslgpu.operations import system
 from wslgpu.remote import OnHost
 from wslgpu.report.model import EnvReport, HostReport
 from wslgpu.run.visit import Visit
@@ -24,9 +23,7 @@ def verify(visit: Visit, envs: list[EnvReport], gpus: list[Gpu], keep_settings: 
     report.findings += host_checks.full_gpus(gpus)
     for env in envs if free or not gpus else []:
         visit.begin(f"Verify {env.name}")
-        checking = OnHost(PATIENCE, supervisor.verify, env.prefix, free)
-        system.call(command=checking, name=f"Verify {env.name}")
-        outcome = checking.result
+        outcome = OnHost(PATIENCE, supervisor.verify, env.prefix, free).on(visit.host)
         env.checks, env.libraries = outcome.checks, outcome.libraries
         report.findings += causes_of(env.name, outcome.checks)
         if not outcome.settings:
@@ -36,8 +33,7 @@ def verify(visit: Visit, envs: list[EnvReport], gpus: list[Gpu], keep_settings: 
         )
         evidence = f"{env.name}: the collectives fail as they are, and pass with {settings}"
         if keep_settings:
-            keeping = OnHost(60, prefix.keep_host_settings, env.prefix, outcome.settings)
-            system.call(command=keeping, name=f"Keep NCCL settings for {env.name}")
+            OnHost(60, prefix.keep_host_settings, env.prefix, outcome.settings).on(visit.host)
             report.changes.append(f"{env.name}: keep {settings} on this host")
             fix = "The env now sets this by itself on this host."
         else:

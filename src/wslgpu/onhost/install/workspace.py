@@ -7,17 +7,16 @@ import os
 import shutil
 import tarfile
 import tempfile
-import time
 import zipfile
 from pathlib import Path
 from typing import Iterator, TypedDict
 
 from wslgpu.onhost import files, layout, process
 from wslgpu.onhost.failure import StepError
+from wslgpu.onhost.install import inbox
 
 # Settings of the user's that would redirect an installer or change what it installs.
 FOREIGN_SETTINGS = ("CONDA", "MAMBA", "UV_", "PIP_", "PYTHON", "VIRTUAL_ENV", "LD_")
-ABANDONED_AFTER = 24 * 3600  # seconds; a newer upload may be another run's
 
 
 class Delivery(TypedDict):
@@ -26,24 +25,6 @@ class Delivery(TypedDict):
     name: str
     sha256: str
     path: str
-
-
-def open_inbox() -> str:
-    inbox = layout.cache() / "inbox"
-    inbox.mkdir(parents=True, exist_ok=True)
-    for path in inbox.iterdir():
-        with contextlib.suppress(FileNotFoundError):
-            if path.stat().st_mtime < time.time() - ABANDONED_AFTER:
-                path.unlink()
-    return str(inbox)
-
-
-def abandon_upload(path: str, size: int) -> None:
-    """SFTP says only "Failure" when a disk is full."""
-    free = shutil.disk_usage(Path(path).parent).free
-    Path(path).unlink(missing_ok=True)
-    if free < size:
-        raise StepError("disk-full", f"{Path(path).parent} has no room for {size >> 20} MiB more")
 
 
 class Workspace:
@@ -96,12 +77,11 @@ def workspace(*deliveries: Delivery) -> Iterator[Workspace]:
     """Waits for other runs, takes the deliveries in, and names those to blame for a failure."""
     import fcntl
 
-    inbox = Path(open_inbox())
+    layout.cache().mkdir(parents=True, exist_ok=True)
     with (layout.cache() / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        for delivery in deliveries:
-            if Path(delivery["path"]).parent == inbox:
-                _shelve(delivery)
+        for item in deliveries:
+            item["path"] = inbox.shelve(item["path"], item["sha256"], item["name"])
         try:
             yield Workspace(lock.fileno())
         except StepError as error:
@@ -111,21 +91,17 @@ def workspace(*deliveries: Delivery) -> Iterator[Workspace]:
 
 
 def check(deliveries: list[Delivery]) -> None:
-    corrupt = [item for item in deliveries if files.sha256(Path(item["path"])) != item["sha256"]]
+    corrupt = [item for item in deliveries if not _is_intact(item)]
     for item in corrupt:
         if layout.cache() in Path(item["path"]).parents:
-            Path(item["path"]).unlink()
+            Path(item["path"]).unlink(missing_ok=True)
     if corrupt:
         evidence = "; ".join(f"{item['path']} does not have its SHA-256" for item in corrupt)
         raise StepError("hash-mismatch", evidence, [item["sha256"] for item in corrupt])
 
 
-def _shelve(delivery: Delivery) -> None:
-    place = layout.cache() / "store" / delivery["sha256"] / delivery["name"]
-    place.parent.mkdir(parents=True, exist_ok=True)
-    with contextlib.suppress(FileNotFoundError):  # an earlier call shelved it
-        Path(delivery["path"]).replace(place)
-    delivery["path"] = str(place)
+def _is_intact(item: Delivery) -> bool:
+    return os.access(item["path"], os.R_OK) and files.sha256(Path(item["path"])) == item["sha256"]
 
 
 def _read_program(name: str, archive: str) -> bytes:

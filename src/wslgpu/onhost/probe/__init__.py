@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wslgpu.onhost import files, layout
-from wslgpu.onhost.probe import conda, disks, driver, envs, system
+from wslgpu.onhost.probe import conda, disks, driver, envs, stored, system
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,5 @@ def take_snapshot(env_names: list[str], apt: list[str], stores: list[str]) -> Sn
         startup_files=startup_files,
         envs=[envs.examine(str(prefix)) for prefix in prefixes],
         disks=disks.examine(folders, on_wsl=host.kind == "wsl2"),
-        stored={
-            path.parent.name: str(path)
-            for store in [layout.cache() / "store", *map(Path, stores)]
-            for path in store.glob("?" * 64 + "/[!.]*")
-        },
+        stored=stored.examine(stores),
     )

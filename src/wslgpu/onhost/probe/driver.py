@@ -71,5 +71,5 @@ def _cached() -> list[str]:
     if not Path("/sbin/ldconfig").exists():
         return []
     listing = process.attempt("/sbin/ldconfig", "-p").stdout
-    process.transcript.pop()  # a thousand lines that nobody wants in the log
+    del process.transcript[-2:]  # a thousand lines that nobody wants in the log
     return re.findall(r"^\slibcuda\.so\S* \(libc6,x86-64.*\) => (.+)$", listing, re.MULTILINE)

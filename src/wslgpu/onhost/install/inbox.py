@@ -1,0 +1,41 @@
+"""Where uploads land, as SHA256.SIZE.TOKEN, until a step moves them into the host's store."""
+
+from __future__ import annotations
+
+import contextlib
+import shutil
+import time
+from pathlib import Path
+
+from wslgpu.onhost import layout
+from wslgpu.onhost.failure import StepError
+
+ABANDONED_AFTER = 24 * 3600  # seconds; a newer upload may be another run's
+
+
+def prepare() -> str:
+    layout.inbox().mkdir(parents=True, exist_ok=True)
+    for path in layout.inbox().iterdir():
+        with contextlib.suppress(FileNotFoundError):
+            if path.stat().st_mtime < time.time() - ABANDONED_AFTER:
+                path.unlink()
+    return str(layout.inbox())
+
+
+def abandon(path: str, size: int) -> None:
+    """SFTP says only "Failure" when a disk is full."""
+    free = shutil.disk_usage(layout.inbox()).free
+    Path(path).unlink(missing_ok=True)
+    if free < size:
+        raise StepError("disk-full", f"{layout.inbox()} has no room for {size >> 20} MiB more")
+
+
+def shelve(path: str, sha256: str, name: str) -> str:
+    """The file's lasting place."""
+    if Path(path).parent != layout.inbox():
+        return path
+    place = layout.store() / sha256 / name
+    place.parent.mkdir(parents=True, exist_ok=True)
+    with contextlib.suppress(FileNotFoundError):  # an earlier call moved it
+        Path(path).replace(place)
+    return str(place)

@@ -1,0 +1,74 @@
+import contextlib
+import itertools
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.hosts import images
+from tests.hosts.controller import Controller
+from tests.hosts.host import Host
+
+TOOLS = ("mmdebstrap", "ssh", "gcc", "unshare", "nsenter")
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path, monkeypatch):
+    """No test touches the real home folder."""
+    (tmp_path / "home").mkdir()
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    for name in [name for name in os.environ if name.startswith("XDG_")]:
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="session")
+def cache(tmp_path_factory):
+    """For images and downloads. WSLGPU_TEST_CACHE names a folder that keeps them between runs."""
+    if kept := os.environ.get("WSLGPU_TEST_CACHE"):
+        Path(kept).mkdir(parents=True, exist_ok=True)
+        yield Path(kept)
+    else:
+        folder = tmp_path_factory.mktemp("cache")
+        yield folder
+        shutil.rmtree(folder)
+
+
+@pytest.fixture(scope="session")
+def start_host(tmp_path_factory, cache):
+    """`with start_host(13) as host` gives a bare Debian of that release."""
+    lacking = [tool for tool in TOOLS if not shutil.which(tool)]
+    if os.geteuid() != 0 or lacking:
+        reason = f"test hosts need root, and {', '.join(TOOLS)}"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    folder, numbers = tmp_path_factory.mktemp("hosts"), itertools.count()
+    subprocess.run(
+        ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", folder / "key"], check=True
+    )
+
+    @contextlib.contextmanager
+    def start(release=13):
+        host = Host(images.build(release, cache), folder / str(next(numbers)), folder / "key")
+        try:
+            yield host
+        finally:
+            host.stop()
+
+    return start
+
+
+@pytest.fixture
+def bare_host(start_host):
+    with start_host() as host:
+        yield host
+
+
+@pytest.fixture(scope="session")
+def new_controller(tmp_path_factory, cache):
+    return lambda: Controller(tmp_path_factory.mktemp("controller"), cache)
+
+
+@pytest.fixture
+def controller(new_controller):
+    return new_controller()

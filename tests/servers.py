@@ -53,9 +53,10 @@ def answering(respond):
 def make_wheel(folder, name, version, requires=()):
     stem = f"{name.replace('-', '_')}-{version}"
     needs = "".join(f"Requires-Dist: {requirement}\n" for requirement in requires)
+    metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
     contents = {
         f"{name.replace('-', '_')}.py": f"VERSION = '{version}'\n",
-        f"{stem}.dist-info/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{needs}",
+        f"{stem}.dist-info/METADATA": metadata + needs,
         f"{stem}.dist-info/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
     }
     record = "".join(f"{path},,{len(text)}\n" for path, text in contents.items())

@@ -55,7 +55,9 @@ class Controller:
 
     def lab(self, *hosts, **keys):
         named = {f"pc-{number}": host.login for number, host in enumerate(hosts, start=1)}
-        (self.folder / "lab.yaml").write_text(yaml.safe_dump({"hosts": named, **keys}))
+        (self.folder / "lab.yaml").write_text(
+            yaml.safe_dump({"hosts": named, **keys}, sort_keys=False)
+        )
 
     def write(self, name, text):
         (self.folder / name).parent.mkdir(parents=True, exist_ok=True)

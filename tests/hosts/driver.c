@@ -5,17 +5,25 @@
 #define ON_INIT return 0
 #endif
 
-enum { NOT_SUPPORTED = 801 };
+enum { NO_DEVICE = 100, NOT_SUPPORTED = 801 };
 static const unsigned long MEMORY = 8ul << 30;
 static const struct { const char *name; int major, minor; unsigned long free; } gpus[] = {GPUS};
-static const int count = sizeof gpus / sizeof *gpus;
+static int count = sizeof gpus / sizeof *gpus;
 
 static int copy(char *to, const char *from) {
     while ((*to++ = *from++)) {}
     return 0;
 }
 
-int cuInit(unsigned flags) { ON_INIT; }
+char *getenv(const char *name);
+
+int cuInit(unsigned flags) {
+    const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+    if (visible && (*visible == '-' || !*visible)) return NO_DEVICE;
+    if (visible) count = visible[1] ? count : 1;
+    ON_INIT;
+}
+
 int cuDriverGetVersion(int *version) { *version = CUDA; return 0; }
 int cuDeviceGetCount(int *found) { *found = count; return 0; }
 int cuDeviceGet(int *device, int index) { *device = index; return 0; }

@@ -53,6 +53,10 @@ class Host:
             [*enter, "env", "-i", "PATH=/usr/sbin:/usr/bin:/sbin:/bin", "sh", "-ec", command]
         )
 
+    def kill_the_users_processes(self):
+        """Their SSH sessions too. The host has its own PID namespace, so these are all ours."""
+        self.as_root(f"setpriv --reuid {USER} sh -c 'kill -KILL -1' || true")
+
     def commands_run(self):
         return (self.folder / "sshd.log").read_text().count("Starting session")
 

@@ -7,6 +7,7 @@ from pathlib import Path
 SUITES = {11: "bullseye", 12: "bookworm", 13: "trixie"}
 USER = "lab"
 FROM_THIS_MACHINE = ("etc/hosts", "etc/resolv.conf", "etc/ssl/certs/ca-certificates.crt")
+OWN_CERTIFICATES = "usr/local/share/ca-certificates"
 
 
 def build(release: int, folder: Path) -> Path:
@@ -32,5 +33,7 @@ def build(release: int, folder: Path) -> Path:
         (draft / name).parent.mkdir(parents=True, exist_ok=True)
         (draft / name).unlink(missing_ok=True)
         shutil.copyfile(f"/{name}", draft / name)
+    if Path("/", OWN_CERTIFICATES).exists():  # for when a host installs ca-certificates
+        shutil.copytree(f"/{OWN_CERTIFICATES}", draft / OWN_CERTIFICATES, dirs_exist_ok=True)
     (draft / "etc/sudoers.d" / USER).write_text(f"{USER} ALL=(ALL) NOPASSWD: ALL\n")
     return draft.rename(image)

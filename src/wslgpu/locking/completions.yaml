@@ -58,9 +58,12 @@
   settings: {TF_USE_LEGACY_KERAS: "1"}
   why: so that tf.keras is the Keras 2 of tf-keras
 
-- when: [doodleverse-utils, tensorflow, transformers>=4.38]
+- when: [doodleverse-utils, tensorflow<2.16, transformers>=4.38]
   limits: [transformers<4.38]
-  why: later transformers cannot load PyTorch's weights into Segmentation Gym's SegFormer
+  why: the releases known to load Segmentation Gym's SegFormer on this TensorFlow
+- when: [doodleverse-utils, tensorflow>=2.16, transformers]
+  limits: ["transformers>=4.38,<4.54"]
+  why: the releases that load Segmentation Gym's SegFormer on this TensorFlow
 - when: [doodleverse-utils, tensorflow]
   unless: [plotly]
   pip: [plotly]

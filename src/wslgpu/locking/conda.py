@@ -24,6 +24,10 @@ T = TypeVar("T")
 # The oldest system that we support, with a driver new enough for any build.
 HOST = {"__unix": "0", "__linux": "4.19", "__glibc": f"2.{pypi.GLIBC}", "__cuda": "13.9"}
 PLATFORMS: Final = ("linux-64", "noarch")
+CHANNEL_FIX = (
+    "Check the channel's name, the network and any proxy. Or take the channel out of the env's "
+    "file, to use conda-forge's builds."
+)
 
 _described: dict[str, CondaPackage] = {}  # by SHA-256; reading a package's list of files is slow
 
@@ -71,7 +75,7 @@ def _run(work: Coroutine[Any, Any, T]) -> T:
         lines = [line[:200] for line in str(error).splitlines()]
         raise Problem(finding("unsolvable", "\n".join(lines[:14]))) from error
     except GatewayError as error:
-        raise Problem(finding("download-failed", f"a conda channel: {error}")) from error
+        raise Problem(finding("download-failed", str(error), fix=CHANNEL_FIX)) from error
 
 
 @cache
@@ -81,7 +85,8 @@ def _gateway() -> rattler.Gateway:
 
 async def _records(specs: Sequence[str], channels: Sequence[str]) -> list[rattler.RepoDataRecord]:
     sources = map(addresses.channel, channels)
-    groups = await _gateway().query(sources, PLATFORMS, specs, recursive=False) if specs else []
+    wanted = list(map(_match_spec, specs))
+    groups = await _gateway().query(sources, PLATFORMS, wanted, recursive=False) if specs else []
     return [record for group in groups for record in group]
 
 
@@ -99,10 +104,10 @@ async def _solve(
     bootstrap = [name_of(spec) for spec in specs] == ["micromamba"]
     records = await rattler.solve(
         list(sources.values()),
-        [re.sub(r"^(\S+)(?=::)", lambda m: sources[m[1]].base_url.rstrip("/"), s) for s in specs],
+        list(map(_match_spec, specs)),
         gateway=_gateway(),
         platforms=PLATFORMS,
-        constraints=limits,
+        constraints=list(map(_match_spec, limits)),
         channel_priority=priority,
         package_format_selection=rattler.PackageFormatSelection.ONLY_TAR_BZ2 if bootstrap else None,
         locked_packages=[record for record in known if _hash(record) in kept],
@@ -138,6 +143,13 @@ async def _solve(
         return _described[_hash(record)]
 
     return list(await asyncio.gather(*(describe(by_name[r.name.normalized]) for r in order)))
+
+
+def _match_spec(spec: str) -> rattler.MatchSpec:
+    """Read as leniently as conda reads it, and with its channel at the user's mirror."""
+    return rattler.MatchSpec(
+        re.sub(r"^\S+(?=::)", lambda name: addresses.channel(name[0]).base_url.rstrip("/"), spec)
+    )
 
 
 def _hash(record: rattler.RepoDataRecord) -> str:

@@ -51,7 +51,8 @@ def choose(locks: list[Lock], hardware: Hardware, current: str | None = None) ->
         why += "; kept, since it still fits"
     elif lock is not locks[0]:
         why += f"; {problems[locks[locks.index(lock) - 1].name][0].evidence}"
-    return Choice(lock, f"{' and '.join(map(str, builds_in(lock.packages)))}: {why}")
+    builds = " and ".join(map(str, builds_in(lock.packages)))
+    return Choice(lock, f"{builds}: {why}" if builds else "no framework")
 
 
 def obstacles(builds: list[Build], hardware: Hardware) -> list[Finding]:

@@ -10,8 +10,6 @@ presets:
 shared:
   gym: &gym
     - doodleverse_utils
-    # Later releases cannot load PyTorch's weights into the TensorFlow SegFormer; 5 has none.
-    - transformers==4.37.2
     - chardet
     - h5py
     - ipykernel
@@ -36,7 +34,12 @@ recipes:
 
   gym-2.19:
     conda: [python=3.11, pip, libstdcxx]
-    pip: ["tensorflow[and-cuda]==2.19.1", tf-keras==2.19.*, *gym]
+    pip:
+      - tensorflow[and-cuda]==2.19.1
+      - tf-keras==2.19.*
+      # To load PyTorch's weights into SegFormer, 4.37 calls Keras 3 wrongly and 4.55 is broken.
+      - transformers==4.49.0
+      - *gym
     # TensorFlow's own ptxas miscompiles for compute capability 9 and up.
     overrides: [nvidia-cuda-nvcc-cu12==12.6.85]
     settings:
@@ -49,6 +52,7 @@ recipes:
       - tensorflow==2.12.*
       - nvidia-cudnn-cu11==8.6.0.163
       - nvidia-cuda-nvcc-cu11  # cudatoolkit has no ptxas, and its libdevice is where XLA does not look
+      - transformers==4.37.2
       - jax==0.4.16  # TensorFlow 2.12 accepts any JAX; later ones need a newer NumPy, earlier ones a build
       - *gym
     settings:

@@ -31,6 +31,7 @@ def schedule(
     if len(devices) > 1:
         yield "gym-all-reduce", list(range(len(devices))), partial(all_reduce, devices)
     yield "weights-reload", [0], partial(weights_reload, devices[0])
+    yield "segformer-load", [0], partial(segformer_load, devices[0])
 
 
 def resunet() -> tuple[Any, Callable[[Any], Any]]:
@@ -48,16 +49,16 @@ def segformer() -> tuple[Any, Callable[[Any], Any]]:
     shape = {"depths": [1] * 4, "hidden_sizes": [8, 16, 40, 64], "decoder_hidden_size": 32}
     config = SegformerConfig(num_labels=CLASSES, initializer_range=0.2, **shape)
     model = TFSegformerForSemanticSegmentation(config)
+    _logits(model, _images())
+    return model, partial(_logits, model)
 
-    def forward(images: Any) -> Any:
-        return model(tf.transpose(images, (0, 3, 1, 2)), training=False).logits
 
-    forward(_images())
-    return model, forward
+def _logits(model: Any, images: Any) -> Any:
+    return model(tf.transpose(images, (0, 3, 1, 2)), training=False).logits
 
 
 def training_step(build: Callable[[], Any], device: str) -> dict[str, Any]:
-    weights, reference = _twin(build)
+    _, weights, reference = _twin(build)
     with tf.device(device):
         model, forward = _built(build, "mixed_float16")
         model.set_weights(weights)
@@ -90,7 +91,7 @@ def all_reduce(devices: list[str]) -> dict[str, Any]:
 
 
 def weights_reload(device: str) -> dict[str, Any]:
-    weights, (reference, _) = _twin(resunet)
+    _, weights, (reference, _) = _twin(resunet)
     with tf.device(device):
         model, forward = _built(resunet, "float32")
         model.set_weights(weights)
@@ -100,13 +101,35 @@ def weights_reload(device: str) -> dict[str, Any]:
         return checks.compare([fetch(forward(_images()), device)], [reference], 1e-3)
 
 
+def segformer_load(device: str) -> dict[str, Any]:
+    """Gym starts from weights in PyTorch's layout, which only some releases of transformers read."""
+    from safetensors.numpy import save_file
+    from transformers import modeling_tf_pytorch_utils as layouts
+
+    model, _, (reference, _) = _twin(segformer)
+    tensors = {}
+    for weight in model.weights:
+        name, turn = layouts.convert_tf_weight_name_to_pt_weight_name(
+            weight.name, tf_weight_shape=weight.shape
+        )
+        name = name.replace("moving_mean", "running_mean").replace("moving_variance", "running_var")
+        tensors[name] = layouts.apply_transpose(turn, weight.numpy(), pt_to_tf=False).copy(
+            order="C"
+        )
+    model.config.save_pretrained("pretrained")
+    save_file(tensors, "pretrained/model.safetensors", metadata={"format": "pt"})
+    with tf.device(device):
+        loaded = _built(partial(type(model).from_pretrained, "pretrained"), "float32")
+        return checks.compare([fetch(_logits(loaded, _images()), device)], [reference], 1e-3)
+
+
 @lru_cache(maxsize=None)
-def _twin(build: Callable[[], Any]) -> tuple[list[Array], list[Array]]:
-    """Its weights, and its output and gradient."""
+def _twin(build: Callable[[], Any]) -> tuple[Any, list[Array], list[Array]]:
+    """The model, its weights, and its output and gradient."""
     with tf.device(CPU):
         model, forward = _built(build, "float32")
         output, gradients = backpropagate(model, forward)
-    return model.get_weights(), [output.numpy(), _flat(gradients)]
+    return model, model.get_weights(), [output.numpy(), _flat(gradients)]
 
 
 def _built(build: Callable[[], Any], policy: str) -> Any:

@@ -125,11 +125,11 @@ wheels:
 - {name: termcolor, version: 3.4.0, file: termcolor-3.4.0-py3-none-any.whl, sha256: eacb73868bc126e423bce347b91a8bbe437851dd2ac6adaf917bfcb087b44d76, size: 11620}
 - {name: tf-keras, version: 2.19.0, file: tf_keras-2.19.0-py3-none-any.whl, sha256: 4f339e800987b39d1548a8c76a7b33b6801a97ec7fcd89c299ec29741f7890bd, size: 1726787}
 - {name: tifffile, version: 2026.3.3, file: tifffile-2026.3.3-py3-none-any.whl, sha256: e8be15c94273113d31ecb7aa3a39822189dd11c4967e3cc88c178f1ad2fd1170, size: 243960}
-- {name: tokenizers, version: 0.15.2, file: tokenizers-0.15.2-cp311-cp311-manylinux_2_17_x86_64.manylinux2014_x86_64.whl, sha256: ccd73a82751c523b3fc31ff8194702e4af4db21dc20e55b30ecc2079c5d43cb7, size: 3577167}
+- {name: tokenizers, version: 0.21.4, file: tokenizers-0.21.4-cp39-abi3-manylinux_2_17_x86_64.manylinux2014_x86_64.whl, sha256: 51b7eabb104f46c1c50b486520555715457ae833d5aee9ff6ae853d1130506ff, size: 3115426}
 - {name: tornado, version: 6.6.2, file: tornado-6.6.2-cp311-abi3-manylinux1_x86_64.manylinux_2_28_x86_64.manylinux_2_5_x86_64.whl, sha256: 5fa3f777a5679422e6147a730cc6fec4eb08affc2683716e6e3a297e18b2c4eb, size: 542515}
 - {name: tqdm, version: 4.70.2, file: tqdm-4.70.2-py3-none-any.whl, sha256: 5420da0446299e28e4ffacbf567e78f76c304202c830ce2d8333284137ec592e, size: 80326}
 - {name: traitlets, version: 5.16.1, file: traitlets-5.16.1-py3-none-any.whl, sha256: f775618166caa0396c8e337099240f2bd3e5e917d203b2e6fbe21a58d3cb1f6b, size: 86211}
-- {name: transformers, version: 4.37.2, file: transformers-4.37.2-py3-none-any.whl, sha256: 595a8b12a1fcc4ad0ced49ce206c58e17be68c85d7aee3d7546d04a32c910d2e, size: 8402584}
+- {name: transformers, version: 4.49.0, file: transformers-4.49.0-py3-none-any.whl, sha256: 6b4fded1c5fee04d384b1014495b4235a2b53c87503d7d592423c06128cbbe03, size: 9970275}
 - {name: typing-extensions, version: 4.16.0, file: typing_extensions-4.16.0-py3-none-any.whl, sha256: 481caa481374e813c1b176ada14e97f1f67a4539ce9cfeb3f350d78d6370c2e8, size: 45571}
 - {name: tzdata, version: '2026.6', file: tzdata-2026.6-py2.py3-none-any.whl, sha256: 0a10eec6e13ef16b627fabed9a5f2ba61a62b1c67f327305f4e7e412a70b4aec, size: 348210}
 - {name: urllib3, version: 2.8.1, file: urllib3-2.8.1-py3-none-any.whl, sha256: 12e17a1ecf5a4b92c85b50e43c624b039033bf0ffadb98f77cd8e53fa57b0435, size: 137362}

@@ -20,7 +20,9 @@ from wslgpu.stacks.builds import builds_in
 from wslgpu.stacks.lock import Lock
 
 AS_WRITTEN = "as-written"
-CORE = re.compile(r"tensorflow|torch|jax|nvidia-cudnn-cu12")  # what decides which GPUs a lock suits
+CORE = re.compile(
+    r"tensorflow|torch|jax|nvidia-(cudnn|nccl)-cu12"
+)  # what decides which GPUs a lock suits
 ESSENTIALS = ("pip", "libstdcxx")
 Solved = tuple[Lock, list[Finding]]
 

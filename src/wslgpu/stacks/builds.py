@@ -13,6 +13,7 @@ from wslgpu.units import numbers
 
 TITLES = {"tensorflow": "TensorFlow", "torch": "PyTorch", "jax": "JAX"}
 CUDA_RUNTIME = re.compile(r"nvidia-cuda-runtime(-cu\d+)?|cudatoolkit|cuda-cudart|pytorch-cuda")
+PTXAS = re.compile(r"nvidia-cuda-nvcc(-cu\d+)?|cuda-nvcc(-tools)?")
 CUDNN = re.compile(r"nvidia-cudnn(-cu\d+)?|cudnn")
 
 
@@ -38,6 +39,7 @@ class Row:
     sm: str
     cudnn: str = ""
     ptx: str = ""
+    portable: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,23 +62,32 @@ class Build:
     cuda: str
     cudnn: str  # the one beside it; empty if there is none, or it is linked in
     row: Row
+    ptxas: str = ""  # the one beside it
 
     def __str__(self) -> str:
         return f"{TITLES[self.framework]} {self.version} (CUDA {self.cuda})"
 
+    @property
+    def _code(self) -> list[tuple[int, int]]:
+        return [divmod(int(sm), 10) for sm in self.row.sm.split()]
+
+    def has_code_for(self, capability: str) -> bool:
+        """Machine code runs on later GPUs of its own major, and on no others."""
+        gpu = numbers(capability)
+        return any(sm[0] == gpu[0] and sm <= gpu for sm in self._code)
+
     def misfit(self, capability: str) -> str | None:
         """None if it runs on such a GPU, and otherwise whether that is too-old or too-new."""
         gpu = numbers(capability)
-        code = [divmod(int(sm), 10) for sm in self.row.sm.split()]
         cudnn = [row for row in compatibility().cudnn if numbers(row.since) <= numbers(self.cudnn)]
-        if gpu < min(code) or (cudnn and gpu < numbers(cudnn[-1].oldest)):
+        if gpu < min(self._code) or (cudnn and gpu < numbers(cudnn[-1].oldest)):
             return "too-old"
         if cudnn and gpu > numbers(cudnn[-1].newest):
             return "too-new"
-        # Machine code runs on later GPUs of its own major, and on no others.
-        if any(sm[0] == gpu[0] and sm <= gpu for sm in code):
+        if self.has_code_for(capability):
             return None
-        known = [g for g in compatibility().generations if numbers(g.since) <= numbers(self.cuda)]
+        toolkit = numbers(self.ptxas if self.row.portable and self.ptxas else self.cuda)
+        known = [g for g in compatibility().generations if numbers(g.since) <= toolkit]
         compilable = self.row.ptx and numbers(self.row.ptx) <= gpu <= numbers(known[-1].capability)
         return None if compilable else "too-new"
 
@@ -97,7 +108,9 @@ def builds_in(packages: dict[str, str]) -> list[Build]:
             cuda = ".".join(variant.groups() if variant else map(str, runtime))
             rows = [row for row in rows if numbers(row.cuda) <= numbers(cuda)]
         if rows:
-            builds.append(Build(framework, version, cuda, cudnn, rows[-1]))
+            builds.append(
+                Build(framework, version, cuda, cudnn, rows[-1], version_of(PTXAS, packages))
+            )
     return builds
 
 

@@ -34,7 +34,8 @@ cudnn:
 
 # The last row applies whose `since` the version has reached and, for torch and JAX, whose `cuda`
 # the lock's CUDA has reached. `sm` lists the machine code. `ptx` is what the driver can compile
-# for later GPUs, which works only for those that the build's own toolkit knows.
+# for later GPUs, which works only for those that the build's own toolkit knows or, if it is
+# `portable`, that the ptxas beside it knows.
 builds:
   tensorflow:
     - {since: "1.13", cuda: "10.0", cudnn: "7.4", sm: 35 37 52 60 61 70, ptx: "7.0"}
@@ -47,7 +48,8 @@ builds:
     - {since: "2.16", cuda: "12.3", cudnn: "8.9", sm: 50 60 70 80 90, ptx: "9.0"}
     - {since: "2.17", cuda: "12.3", cudnn: "8.9", sm: 60 70 80 89 90, ptx: "9.0"}
     - {since: "2.18", cuda: "12.5", cudnn: "9.3", sm: 60 70 80 89 90, ptx: "9.0"}
-    - {since: "2.22", cuda: "12.5", cudnn: "9.10", sm: 60 70 80 89 90}
+    - {since: "2.21", cuda: "12.5", cudnn: "9.3", sm: 60 70 80 89 90, ptx: "9.0", portable: true}
+    - {since: "2.22", cuda: "12.5", cudnn: "9.10", sm: 60 70 80 89 90, ptx: "9.0", portable: true}
   torch:
     - {since: "1", cuda: "10.2", sm: 37 50 60 70}
     - {since: "1", cuda: "11.0", sm: 37 50 60 70 75 80 86}
@@ -56,9 +58,9 @@ builds:
     - {since: "2.7", cuda: "12.8", sm: 75 80 86 90 100 120}
     - {since: "2.8", cuda: "12.8", sm: 70 75 80 86 90 100 120}
     - {since: "2.11", cuda: "12.8", sm: 75 80 86 90 100 120}
-    - {since: "2.9", cuda: "13.0", sm: 75 80 86 90 100 120, ptx: "12.0"}
+    - {since: "2.9", cuda: "13.0", sm: 75 80 86 90 100 120}
   jax:
     - {since: "0.4", cuda: "11.0", sm: 52 60 70 80, ptx: "8.0"}
     - {since: "0.4", cuda: "12.0", sm: 52 60 70 80 90, ptx: "9.0"}
-    - {since: "0.6", cuda: "12.8", sm: 52 60 70 80 90 100 120, ptx: "12.0"}
+    - {since: "0.6", cuda: "12.8", sm: 50 60 70 80 90 100 120, ptx: "12.0"}
     - {since: "0.7", cuda: "13.0", sm: 75 80 90 100 120, ptx: "12.0"}

@@ -16,8 +16,8 @@ TENSORFLOW_1 = (
     "nvcr.io/nvidia/tensorflow:23.03-tf1-py3), or move the code to TensorFlow 2."
 )
 TENSORFLOW_ON_BLACKWELL = (
-    "Use NVIDIA's container nvcr.io/nvidia/tensorflow:25.02-tf2-py3 or conda-forge's CUDA 12.8 "
-    "build of TensorFlow, or run Keras 3 on the `torch` or `jax` preset."
+    "Use the `gym` or `tensorflow` preset, or ask for `tensorflow[and-cuda]>=2.21` with "
+    "nvidia-cuda-nvcc-cu12 12.8 or later."
 )
 
 
@@ -47,11 +47,14 @@ def choose(locks: list[Lock], hardware: Hardware, current: str | None = None) ->
     else:
         capabilities = " and ".join(sorted({gpu.capability for gpu in hardware.gpus}, key=numbers))
         why = f"runs on compute capability {capabilities} with a CUDA {hardware.cuda} driver"
+    found = builds_in(lock.packages)
+    if not all(build.has_code_for(gpu.capability) for build in found for gpu in hardware.gpus):
+        why += ", which compiles the kernels at first use"
     if lock is not fitting[0]:
         why += "; kept, since it still fits"
     elif lock is not locks[0]:
         why += f"; {problems[locks[locks.index(lock) - 1].name][0].evidence}"
-    builds = " and ".join(map(str, builds_in(lock.packages)))
+    builds = " and ".join(map(str, found))
     return Choice(lock, f"{builds}: {why}" if builds else "no framework")
 
 

@@ -1,7 +1,8 @@
 # After a change here, run `python -m wslgpu.locking.relock NAME...`.
 
 presets:
-  gym: [gym-2.19, gym-2.12]
+  # 2.19 comes first: TensorFlow pins its CUDA libraries exactly, and it is a third smaller.
+  gym: [gym-2.19, gym-2.21, gym-2.12]
   gym-cuda11: [gym-2.12]
   tensorflow: [tensorflow-2.22, tensorflow-2.19, tensorflow-2.16]
   torch: [torch-2.16, torch-2.10, torch-2.7]
@@ -42,9 +43,15 @@ recipes:
       - *gym
     # TensorFlow's own ptxas miscompiles for compute capability 9 and up.
     overrides: [nvidia-cuda-nvcc-cu12==12.6.85]
-    settings:
+    settings: &keras2
       TF_USE_LEGACY_KERAS: "1"  # Keras 3 refuses the names of Gym's weight files
       TF_ENABLE_ONEDNN_OPTS: "0"  # oneDNN corrupts the heap in the residual U-Net on some CPUs
+
+  # For Blackwell. Earlier wheels hold PTX for sm_90a, which no later GPU can compile.
+  gym-2.21:
+    conda: [python=3.11, pip, libstdcxx]
+    pip: ["tensorflow[and-cuda]==2.21.*", tf-keras==2.21.*, transformers==4.49.0, *gym]
+    settings: *keras2
 
   gym-2.12:
     conda: [python=3.10, pip, libstdcxx, cudatoolkit=11.8]
@@ -62,7 +69,7 @@ recipes:
     conda: [python=3.12, pip, libstdcxx]
     pip: ["tensorflow[and-cuda]==2.22.*", ipykernel]
 
-  # For Pascal and Volta, which the newest cuDNN and NCCL have dropped.
+  # For Pascal and Volta, which the newest cuDNN has dropped.
   tensorflow-2.19:
     conda: [python=3.12, pip, libstdcxx]
     pip: ["tensorflow[and-cuda]==2.19.1", ipykernel]
@@ -94,5 +101,8 @@ recipes:
 
   jax-cuda12:
     conda: [python=3.12, pip, libstdcxx]
-    # cuDNN 9.11 and later drop every GPU before Turing.
-    pip: ["jax[cuda12]==0.12.1", nvidia-cudnn-cu12==9.10.2.21, ipykernel]
+    pip:
+      - jax[cuda12]==0.12.1
+      - nvidia-cudnn-cu12==9.10.2.21  # later ones drop every GPU before Turing
+      - nvidia-nccl-cu12==2.27.5  # the newest have no code for Maxwell
+      - ipykernel

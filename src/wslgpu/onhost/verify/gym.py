@@ -102,7 +102,7 @@ def weights_reload(device: str) -> dict[str, Any]:
 
 
 def segformer_load(device: str) -> dict[str, Any]:
-    """Gym starts from weights in PyTorch's layout, which only some releases of transformers read."""
+    """Gym starts from weights in PyTorch's layout, which not every transformers can read."""
     from safetensors.numpy import save_file
     from transformers import modeling_tf_pytorch_utils as layouts
 

@@ -59,7 +59,7 @@ wheels:
 - {name: nvidia-cufft-cu12, version: 11.4.1.4, file: nvidia_cufft_cu12-11.4.1.4-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: c67884f2a7d276b4b80eb56a79322a95df592ae5e765cf1243693365ccab4e28, size: 200877592}
 - {name: nvidia-cusolver-cu12, version: 11.7.5.82, file: nvidia_cusolver_cu12-11.7.5.82-py3-none-manylinux_2_27_x86_64.whl, sha256: 15da72d1340d29b5b3cf3fd100e3cd53421dde36002eda6ed93811af63c40d88, size: 338117415}
 - {name: nvidia-cusparse-cu12, version: 12.5.10.65, file: nvidia_cusparse_cu12-12.5.10.65-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: 73060ce019ac064a057267c585bf1fd5a353734151f87472ff02b2c5c9984e78, size: 366465088}
-- {name: nvidia-nccl-cu12, version: 2.32.7, file: nvidia_nccl_cu12-2.32.7-py3-none-manylinux_2_27_x86_64.whl, sha256: bd5afed3ab97da24cfa7986abf061f84cb651f507d6b46ab12a0518f45cf5a4b, size: 336554822}
+- {name: nvidia-nccl-cu12, version: 2.27.5, file: nvidia_nccl_cu12-2.27.5-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: ad730cf15cb5d25fe849c6e6ca9eb5b76db16a80f13f425ac68d8e2e55624457, size: 322348229}
 - {name: nvidia-nvjitlink-cu12, version: 12.9.86, file: nvidia_nvjitlink_cu12-12.9.86-py3-none-manylinux2010_x86_64.manylinux_2_12_x86_64.whl, sha256: e3f1171dbdc83c5932a45f0f4c99180a70de9bd2718c1ab77d14104f6d7147f9, size: 39748338}
 - {name: nvidia-nvshmem-cu12, version: 3.9.1, file: nvidia_nvshmem_cu12-3.9.1-py3-none-manylinux_2_27_x86_64.whl, sha256: 635eadd36bc4ccb77e083fffd21944ff116d0185fdb6bea080b7797983fd6655, size: 684458496}
 - {name: opt-einsum, version: 3.4.0, file: opt_einsum-3.4.0-py3-none-any.whl, sha256: 69bb92469f86a1565195ece4ac0323943e83477171b91d24c35afe028a90d7cd, size: 71932}

@@ -47,7 +47,9 @@ def conda_mirror(folder):
 
 def answering(respond):
     """`respond` is given each GET request's handler."""
-    return serving(type("Handler", (BaseHTTPRequestHandler,), {"do_GET": respond}))
+    return serving(
+        type("Handler", (BaseHTTPRequestHandler,), {"do_GET": respond, "log_message": print})
+    )
 
 
 def make_wheel(folder, name, version, requires=()):

@@ -110,6 +110,5 @@ def test_every_shipped_lock_installs_and_passes(bare_host, controller, tmp_path,
     assert result.outcome == (0, "cpu-only")
     assert result.host["envs"][0]["lock"] == name
     assert passed(result) > BASICS
-    assert architectures.of_env(bare_host.home / "conda/envs/env") == architectures.recorded().get(
-        name
-    )
+    binaries = architectures.of_env(bare_host.home / "conda/envs/env")
+    assert binaries == architectures.recorded()[name]

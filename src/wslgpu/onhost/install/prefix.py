@@ -62,7 +62,7 @@ def stray_files(prefix: str) -> list[str]:
     for folder, folders, names in os.walk(prefix):
         folders[:] = [name for name in folders if name not in ("__pycache__", "conda-meta")]
         found += [f"{folder}/{name}" for name in names if f"{folder}/{name}" not in known]
-    ours = (layout.RECORD, layout.HOST_SETTINGS, ".lock")
+    ours = (layout.RECORD, layout.HOST_SETTINGS, ".lock", ".messages.txt")
     return sorted(path for each in found if (path := os.path.relpath(each, prefix)) not in ours)
 
 

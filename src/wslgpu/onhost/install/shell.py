@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import re
 import shlex
 from pathlib import Path
 
 from wslgpu.onhost import files
-
-START, END = "# >>> wslgpu >>>", "# <<< wslgpu <<<"
+from wslgpu.onhost.probe.conda import END, OUR_BLOCK, START
 
 
 def switch_on(root: str, paths: list[str]) -> None:
@@ -21,5 +19,5 @@ def with_block(script: str, root: str, fish: bool) -> str:
     """Our lines go first: Ubuntu's .bashrc returns early in a shell that runs one command."""
     switch = shlex.quote(f"{root}/etc/{'fish/conf.d/conda.fish' if fish else 'profile.d/conda.sh'}")
     line = f"test -r {switch}; and source {switch}" if fish else f"[ ! -r {switch} ] || . {switch}"
-    rest = re.sub(f"{START}\n.*\n{END}\n", "", script)
+    rest = OUR_BLOCK.sub("", script)
     return f"{START}\n{line}\n{END}\n{rest}"

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
+import shlex
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +14,8 @@ from wslgpu.onhost import files, layout, record
 
 USUAL_NAMES = ("conda", "miniforge3", "miniconda3", "anaconda3", "mambaforge", "miniconda")
 SPARE_ROOT = ".local/share/wslgpu/conda"  # for a home whose ~/conda is something else
+START, END = "# >>> wslgpu >>>", "# <<< wslgpu <<<"
+OUR_BLOCK = re.compile(f"{START}\n(.*)\n{END}\n")
 SWITCH = re.compile(
     r"""^[^#\n]*?(?:(["'])((?:/|\$\{?HOME)[^"'\n]*?)|((?:/|~|\$\{?HOME)\S*?))"""
     r"/(?:etc/profile\.d/conda\.sh|etc/fish/conf\.d/conda\.fish|bin/conda\b)",
@@ -48,8 +52,12 @@ def startup_files() -> list[StartupFile]:
 
 def switched_on(script: str) -> list[str]:
     """Conda roots, the last first, since that one wins."""
-    roots = [quoted or bare for _, quoted, bare in SWITCH.findall(script)]
+    roots = [quoted or bare for _, quoted, bare in SWITCH.findall(OUR_BLOCK.sub("", script))]
     expanded = [str(Path(os.path.expandvars(root)).expanduser()) for root in reversed(roots)]
+    with contextlib.suppress(ValueError, IndexError):  # somebody edited our lines
+        expanded += [
+            shlex.split(line)[-1].rsplit("/etc/", 1)[0] for line in OUR_BLOCK.findall(script)
+        ]
     return list(dict.fromkeys(expanded))
 
 

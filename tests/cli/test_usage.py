@@ -1,0 +1,37 @@
+import subprocess
+import sys
+
+import pytest
+
+from tests.hosts.controller import DEPLOY
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["apply", "-f", "gone.yaml"], "gone.yaml: No such file"),
+        (["apply", "-f", "bad.yaml"], "bad.yaml:1: gpus: unknown key. Did you mean `gpu`?"),
+        (["apply", "--env", "gim"], "Did you mean `gym`?"),
+        (["apply", "@nowhere"], "Invalid connector"),
+        (["lock", "-f", "fileless.yaml"], "gone.txt: No such file"),
+    ],
+)
+def test_bad_usage_exits_2_with_the_remedy(controller, arguments, words):
+    controller.write("bad.yaml", "gpus: none")
+    controller.write("fileless.yaml", "envs: {a: {file: gone.txt}}")
+    result = controller.wslgpu(*arguments)
+    assert (result.code, result.stdout) == (2, "")
+    assert words in result.stderr
+
+
+def test_bad_data_under_pyinfra_is_as_clear(controller):
+    result = controller.run("pyinfra", "@local", DEPLOY, "--dry", "--data", "gpu=non")
+    assert result.code == 2
+    assert "Did you mean `none`?" in result.stderr
+
+
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "wslgpu", "apply", "--help"]
+    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert " click" in imports
+    assert not any(f" {name}" in imports for name in ("pyinfra", "pydantic", "rattler", "requests"))

@@ -40,7 +40,7 @@ def rules() -> list[Rule]:
 
 
 def complete(request: Request, packages: dict[str, str]) -> bool:
-    """Applies the first rule that has something to add, since that may satisfy the rest."""
+    """Stops at the first rule that adds packages, which may satisfy the rest. True if one did."""
     facts = {}
     for build in builds_in(packages):
         if build.framework == "tensorflow":
@@ -70,9 +70,10 @@ def _add(rule: Rule, request: Request, facts: dict[str, str]) -> bool:
         new = [filled for line in lines if (filled := line.format(**facts)) not in target]
         target += new
         added += new
+    must_solve = bool(added)
     for name in rule.settings.keys() - request.settings.keys():
         request.settings[name] = rule.settings[name]
         added.append(f"{name}={rule.settings[name]}")
     if added:
         request.note("env-completed", f"{', '.join(added)}: {rule.why}")
-    return bool(added)
+    return must_solve

@@ -32,7 +32,8 @@ def for_preset(preset: str, request: Request, lab: Path, bases: list[Lock]) -> l
     solved, problems = [], []
     for base in bases:
         try:
-            solved.append(_finished(base.name, _added_to(base, preset, request), lab, base))
+            whole = _added_to(base, preset, request)
+            solved.append(_finished(*solver.solve(base.name, whole, lab, base), lab))
         except Problem as problem:
             if problem.findings[0].id == "download-failed":
                 raise
@@ -64,27 +65,29 @@ def for_file(request: Request, lab: Path, old: list[Lock]) -> list[Solved]:
         except Problem:
             if reading is last:
                 raise
-    solved, problem = [], None
+    solved = []
     for name, pins in _tested_versions(free, reading):
         try:
             variant = replace(deepcopy(reading), constraints=reading.constraints + pins)
-            solved.append(_finished(name, variant, lab, keep.get(name)))
+            solved.append(_finished(*solver.solve(name, variant, lab, keep.get(name)), lab))
         except Problem as error:
             if error.findings[0].id == "download-failed":
                 raise
+    if _frameworks(free) in [_frameworks(lock) for lock, _ in solved]:
+        return _needed(solved)
     try:
-        solved.append(_finished(AS_WRITTEN, reading, lab, free))
+        solved.append(_finished(free, reading, lab))
     except Problem as error:
-        problem = Problem(*error.findings, *reading.notes)
-    if problem and not solved:
-        raise problem
+        if not solved:
+            raise Problem(*error.findings, *reading.notes) from error
     return _needed(solved)
 
 
-def _finished(name: str, request: Request, lab: Path, keep: Lock | None) -> Solved:
-    lock, request = solver.solve(name, request, lab, keep)
+def _finished(lock: Lock, request: Request, lab: Path) -> Solved:
+    """Completed with what its framework needs, and checked."""
     while completion.complete(request, lock.packages):
-        lock, request = solver.solve(name, request, lab, lock)
+        lock, request = solver.solve(lock.name, request, lab, lock)
+    lock = replace(lock, settings=request.settings)
     builds = {package.name: package.build for package in lock.conda}
     if found := [*package_checks.examine(lock.packages, builds), *_other_bytes(lock, request)]:
         raise Problem(*found)
@@ -98,6 +101,10 @@ def _finished(name: str, request: Request, lab: Path, keep: Lock | None) -> Solv
             severity,
         )
     return lock, request.notes
+
+
+def _frameworks(lock: Lock) -> list[str]:
+    return [str(build) for build in builds_in(lock.packages)]
 
 
 def _other_bytes(lock: Lock, request: Request) -> Iterator[Finding]:

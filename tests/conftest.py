@@ -14,6 +14,11 @@ from tests.hosts.host import Host
 TOOLS = ("mmdebstrap", "ssh", "gcc", "unshare", "nsenter")
 
 
+def pytest_collection_modifyitems(config, items):
+    if "exhaustive" not in config.option.markexpr:
+        items[:] = [item for item in items if not item.get_closest_marker("exhaustive")]
+
+
 @pytest.fixture(autouse=True)
 def private_home(tmp_path, monkeypatch):
     """No test touches the real home folder."""
@@ -38,9 +43,9 @@ def cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def start_host(tmp_path_factory, cache):
     """`with start_host(13) as host` gives a bare Debian of that release."""
-    lacking = [tool for tool in TOOLS if not shutil.which(tool)]
-    if os.geteuid() != 0 or lacking:
-        reason = f"test hosts need root, and {', '.join(TOOLS)}"
+    equipped = os.geteuid() == 0 and all(map(shutil.which, TOOLS))
+    if not equipped or subprocess.run(["unshare", "--mount", "true"]).returncode != 0:
+        reason = f"test hosts need root, the right to mount, and {', '.join(TOOLS)}"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
     folder, numbers = tmp_path_factory.mktemp("hosts"), itertools.count()
     subprocess.run(

@@ -92,6 +92,7 @@ def test_only_what_is_asked_for_makes_a_lock_stale(read, encoding):
     [
         ("r.txt", "six\nnumpy=1.26", 2, "Write `==`"),
         ("r.txt", "six\n\n-r gone.txt", 3, "no file gone.txt"),
+        ("r.txt", "", 1, "names no package"),
         ("r.txt", "-e ./gone", 1, "does not exist"),
         ("r.txt", "--target /etc", 1, "not an option"),
         ("r.txt", "pip install torch", 1, "not a requirement"),

@@ -39,6 +39,17 @@ def made(request, start_host, new_controller):
         yield SimpleNamespace(**locals())
 
 
+def assert_its_own_cudnn_wins(host, env):
+    """Over a real copy that comes first on LD_LIBRARY_PATH."""
+    host.run(
+        f"mkdir stale; ln conda/envs/{env}/lib/python3.12/site-packages/nvidia/cudnn/lib/* stale"
+    )
+    script = f"import {env}, ctypes; ctypes.CDLL('libcudnn_ops.so.9'); print(open('/proc/self/maps').read())"
+    maps = host.run(f'LD_LIBRARY_PATH=~/stale conda/envs/{env}/bin/python -c "{script}"')
+    assert "nvidia/cudnn/lib/libcudnn_ops" in maps
+    assert "/stale/" not in maps
+
+
 class TestTorch:
     preset = "torch"
 
@@ -50,6 +61,9 @@ class TestTorch:
 
     def test_a_wrong_result_fails_each_numeric_check(self, made):
         assert_wrong_results_fail(made.host, "torch", "torch", passed(made.result))
+
+    def test_it_loads_its_own_cudnn(self, made):
+        assert_its_own_cudnn_wins(made.host, "torch")
 
     def test_an_env_that_we_did_not_make_can_be_verified(self, made):
         made.host.run("conda/envs/torch/bin/python -m venv --without-pip theirs")
@@ -82,6 +96,9 @@ class TestJax:
 
     def test_a_wrong_result_fails_each_numeric_check(self, made):
         assert_wrong_results_fail(made.host, "jax", "jax", passed(made.result))
+
+    def test_it_loads_its_own_cudnn(self, made):
+        assert_its_own_cudnn_wins(made.host, "jax")
 
     def test_a_missing_cuda_library_fails_even_on_the_cpu(self, made):
         made.host.run(

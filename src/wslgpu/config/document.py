@@ -22,7 +22,8 @@ def read_text(path: Path) -> str:
         raise UsageError(f"{path}: {error.strerror}. Check the path.") from error
     if len(content) > MOST_BYTES:
         raise UsageError(f"{path}: over {MOST_BYTES >> 20} MiB. Is this the right file?")
-    return content.decode(json.detect_encoding(content), "replace")
+    # What is pasted from a web page often has no-break spaces.
+    return content.decode(json.detect_encoding(content), "replace").replace("\u00a0", " ")
 
 
 class Document:

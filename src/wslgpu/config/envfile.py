@@ -9,7 +9,7 @@ from wslgpu.config.document import Document
 from wslgpu.config.request import Request
 from wslgpu.config.requirements import Requirements
 from wslgpu.config.spec import EnvSpec
-from wslgpu.errors import did_you_mean
+from wslgpu.errors import UsageError, did_you_mean
 
 KEYS = ("name", "prefix", "channels", "dependencies", "variables", "platforms", "category")
 
@@ -21,6 +21,8 @@ def read_request(env: EnvSpec, lab_file: Path) -> Request:
         _read_environment(Document(env.file), requirements)
     elif env.file:
         requirements.read(env.file)
+        if not request.pip and not request.conda:
+            raise UsageError(f"{env.file}:1: it names no package. Check that it was saved.")
     for spec in env.conda:
         requirements.add_conda(spec, f"{lab_file}: envs.{env.name}.conda")
     for line in env.pip:

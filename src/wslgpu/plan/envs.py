@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from wslgpu.diagnosis.findings import Finding, finding
+from wslgpu.diagnosis.packages import overwriting_wheels
 from wslgpu.errors import Problem
 from wslgpu.onhost.files import fingerprint
 from wslgpu.onhost.probe import Snapshot
@@ -75,6 +76,16 @@ def find(name: str, snapshot: Snapshot) -> Env | None:
 def busy(env: Env) -> Finding:
     jobs = "; ".join(f"process {job.pid} ({job.command})" for job in env.jobs[:3])
     return finding("env-busy", f"{env.prefix} is in use by {jobs}", "warning")
+
+
+def clashes(plan: EnvPlan) -> list[Finding]:
+    """A second framework that the user added can bring a cuDNN that overwrites the locked one."""
+    added = {p.name: p.version for p in additions(plan.existing)} if plan.existing else {}
+    found = overwriting_wheels(added | plan.lock.packages)
+    return [
+        replace(each, severity="warning", evidence=f"{plan.name}: {each.evidence}")
+        for each in found
+    ]
 
 
 def _changes(

@@ -19,15 +19,18 @@ ON_WINDOWS = "Free space on that Windows drive: the distro's disk grows into it.
 def shortages(steps: list[Step], snapshot: Snapshot) -> Iterator[Finding]:
     cache = _disk_of(snapshot.system.cache, snapshot)
     needs: Counter[Disk] = Counter()
-    seen = set(snapshot.stored)  # which were unpacked when they were first used
+    own = f"{snapshot.system.cache}/store/"  # whose files were unpacked when they were first used
+    seen = {sha256 for sha256, path in snapshot.stored.items() if path.startswith(own)}
     for step in steps:
         if isinstance(step, Miniconda):
             needs[_disk_of(step.root, snapshot)] += MINICONDA
         if isinstance(step, Install):
             disk = _disk_of(step.prefix, snapshot)
-            new = sum(a.size for a in step.delta.artifacts if a.sha256 not in seen)
-            seen.update(artifact.sha256 for artifact in step.delta.artifacts)
-            needs[cache] += round(new * (1 + UNPACKED))
+            new = [artifact for artifact in step.delta.artifacts if artifact.sha256 not in seen]
+            seen.update(artifact.sha256 for artifact in new)
+            needs[cache] += round(
+                sum(a.size * (UNPACKED + (a.sha256 not in snapshot.stored)) for a in new)
+            )
             # On the cache's own disk, an env is hard links and takes no room.
             copies = sum(a.size for a in step.delta.artifacts) if disk.device != cache.device else 0
             needs[disk] += round(copies * UNPACKED)

@@ -18,21 +18,25 @@ CUDNN_PARTS = {
         *("engines_precompiled", "engines_runtime_compiled"),
     ],
 }
-# Each library's own version, by the major version of CUDA.
-VERSIONS: dict[str, dict[str, object]] = {
-    "11": {"cudart": "11.0", "cublas": 11, "cublasLt": 11, "cufft": 10, "cusolver": 11},
-    "12": {"cudart": 12, "cublas": 12, "cublasLt": 12, "cufft": 11, "cusolver": 11},
-    "13": {"cudart": 13, "cublas": 13, "cublasLt": 13, "cufft": 12, "cusolver": 12},
+PARTS = ("cudart", "cublas", "cublasLt", "cufft", "cusolver", "cusparse")
+VERSIONS = {  # of those parts, by the major version of CUDA
+    "11": ("11.0", "11", "11", "10", "11", "11"),
+    "12": ("12", "12", "12", "11", "11", "12"),
+    "13": ("13", "13", "13", "12", "12", "12"),
 }
-SPARSE_VERSIONS = {"11": 11, "12": 12, "13": 12}
 
 
 def sonames(cuda: str, cudnn: str) -> list[str]:
     """The libraries that a build for these major versions opens."""
-    if cuda not in VERSIONS:
-        raise CheckFailed(f"this build is for CUDA {cuda}" if cuda else "this is a CPU-only build")
-    versions = {**VERSIONS[cuda], "cusparse": SPARSE_VERSIONS[cuda], "cudnn": cudnn}
-    versions.update({f"cudnn_{part}": cudnn for part in CUDNN_PARTS.get(cudnn, [])})
+    if not cuda:
+        raise CheckFailed("this is a CPU-only build")
+    if cuda in VERSIONS:
+        versions = dict(zip(PARTS, VERSIONS[cuda]))
+    else:  # before CUDA 11, each minor release had names of its own
+        versions = {part: ".".join(_own_copy(part)[2:4]) for part in PARTS if part != "cublasLt"}
+    versions.update(
+        {"cudnn": cudnn}, **{f"cudnn_{part}": cudnn for part in CUDNN_PARTS.get(cudnn, [])}
+    )
     return [f"lib{name}.so.{version}" for name, version in versions.items()]
 
 
@@ -59,10 +63,15 @@ def loaded() -> dict[str, list[str]]:
 
 def installed_version(library: str) -> str:
     """The major version in the name of the env's own copy, for builds that do not say theirs."""
+    return _own_copy(library)[2]
+
+
+def _own_copy(library: str) -> list[str]:
+    """The parts of its shortest name that has a version."""
     found = [
         *Path(sys.prefix).glob(f"lib/python3*/site-packages/nvidia/*/lib/lib{library}.so.*"),
         *Path(sys.prefix).glob(f"lib/lib{library}.so.*"),
     ]
     if not found:
         raise CheckFailed(f"lib{library}.so is not in the env")
-    return found[0].name.split(".")[2]
+    return min((path.name for path in found), key=len).split(".")

@@ -7,7 +7,9 @@ import tensorflow as tf
 
 from wslgpu.onhost.verify import libraries
 from wslgpu.onhost.verify.frameworks import Array, require_gpus
-from wslgpu.onhost.verify.results import CheckFailed
+from wslgpu.onhost.verify.results import CheckFailed, CheckSkipped
+
+VERSION = tuple(map(int, tf.__version__.split(".")[:2]))
 
 
 class Adapter:
@@ -16,23 +18,25 @@ class Adapter:
 
     def __init__(self, gpus: int) -> None:
         self.title = f"TensorFlow {tf.__version__}"
+        tf.compat.v1.enable_eager_execution()
+        config = tf.config.experimental  # these names go back to TensorFlow 1.14
         if gpus:
-            require_gpus(self.title, len(tf.config.list_physical_devices("GPU")), gpus)
+            require_gpus(self.title, len(config.list_physical_devices("GPU")), gpus)
         else:
-            cpu = tf.config.list_physical_devices("CPU")[0]
-            halves = [tf.config.LogicalDeviceConfiguration()] * 2
-            tf.config.set_logical_device_configuration(cpu, halves)
+            halves = [config.VirtualDeviceConfiguration()] * 2
+            config.set_virtual_device_configuration(config.list_physical_devices("CPU")[0], halves)
         self.devices = [f"/device:GPU:{n}" for n in range(gpus)] or [
             "/device:CPU:0",
             "/device:CPU:1",
         ]
-        tf.config.experimental.enable_tensor_float_32_execution(False)
+        if VERSION >= (2, 4):
+            config.enable_tensor_float_32_execution(False)
         tf.config.set_soft_device_placement(False)
 
     def cuda_libraries(self) -> list[str]:
         if not tf.test.is_built_with_cuda():
             return libraries.sonames("", "")
-        built = tf.sysconfig.get_build_info()  # has no versions from 2.22 on
+        built = tf.sysconfig.get_build_info() if VERSION >= (2, 3) else {}  # empty from 2.22 on
         cuda = built.get("cuda_version") or libraries.installed_version("cudart")
         cudnn = built.get("cudnn_version") or libraries.installed_version("cudnn")
         return libraries.sonames(cuda.split(".")[0], cudnn.split(".")[0])
@@ -69,6 +73,9 @@ class Adapter:
         return [fetch(gradient, self.devices[device]) for gradient in gradients]
 
     def compiled(self, device: int, x: Array) -> Array:
+        if VERSION < (2, 5):
+            raise CheckSkipped("this TensorFlow has no jit_compile")
+
         def formula(x: Any) -> Any:
             return tf.sin(math.pi * x) / (math.pi * x) + tf.tanh(x) * tf.exp(-x) + x**1.7
 
@@ -89,7 +96,7 @@ class Adapter:
                 loss = tf.reduce_mean(tf.square(tf.matmul(x, variable) - y))
             variable.assign_sub(tape.gradient(loss, variable))
 
-        strategy.run(step, args=(_spread(strategy, inputs), _spread(strategy, targets)))
+        _run(strategy, step, inputs, targets)
         return _gather(strategy, variable)
 
 
@@ -103,16 +110,17 @@ def mirrored_sum(strategy: Any, shares: list[Array]) -> list[Array]:
     def reduce(share: Any) -> Any:
         return tf.distribute.get_replica_context().all_reduce("SUM", share)
 
-    return _gather(strategy, strategy.run(reduce, args=(_spread(strategy, shares),)))
+    return _gather(strategy, _run(strategy, reduce, shares))
 
 
-def _spread(strategy: Any, shares: list[Array]) -> Any:
-    def place(context: Any) -> Any:
-        replica = context.replica_id_in_sync_group
-        with tf.device(strategy.extended.worker_devices[replica]):
-            return tf.identity(shares[replica])
+def _run(strategy: Any, function: Callable[..., Any], *shares: list[Array]) -> Any:
+    """Each replica gets its own share of each argument."""
 
-    return strategy.experimental_distribute_values_from_function(place)
+    def on_replica() -> Any:
+        replica = tf.distribute.get_replica_context().replica_id_in_sync_group
+        return function(*(tf.identity(each[int(replica)]) for each in shares))
+
+    return (strategy.run if VERSION >= (2, 2) else strategy.experimental_run_v2)(on_replica)
 
 
 def _gather(strategy: Any, value: Any) -> list[Array]:

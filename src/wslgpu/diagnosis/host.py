@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from wslgpu.diagnosis.findings import Finding, finding
+from wslgpu.diagnosis.findings import Finding, errors, finding
 from wslgpu.onhost import layout
 from wslgpu.onhost.probe import Snapshot
 from wslgpu.onhost.probe.cuda import Gpu
 from wslgpu.onhost.probe.driver import Library
+from wslgpu.onhost.probe.system import System
 from wslgpu.units import numbers, size
 
 OLDEST = {"ubuntu": "22.04", "debian": "11"}
@@ -25,15 +27,25 @@ GO_WITHOUT = "To go without a GPU, set `gpu: none`."
 
 def examine(snapshot: Snapshot, gpu_mode: str) -> list[Finding]:
     system = snapshot.system
-    found = unsupported(system.distro, system.release, system.title, system.machine)
-    if found or gpu_mode == "none":
-        return found
-    required = gpu_mode == "required" or system.on_wsl or system.has_nvidia_card
+    refusal = unsupported(system.distro, system.release, system.title, system.machine)
+    return refusal or access(snapshot, gpu_mode)
+
+
+def access(snapshot: Snapshot, gpu_mode: str) -> list[Finding]:
+    if gpu_mode == "none":
+        return []
+    required = needs_gpu(snapshot, gpu_mode)
     found = list(_wrong_libraries(snapshot, required))
-    explained = any(each.severity == "error" for each in found)
-    if required and not explained and not snapshot.driver.answer.gpus:
+    if required and not errors(found) and not snapshot.driver.answer.gpus:
         found.insert(0, _why_no_gpu(snapshot))
     return found
+
+
+def needs_gpu(snapshot: Snapshot, gpu_mode: str) -> bool:
+    system = snapshot.system
+    return gpu_mode == "required" or (
+        gpu_mode == "auto" and (system.on_wsl or system.has_nvidia_card)
+    )
 
 
 def gpus_to_use(snapshot: Snapshot, gpu_mode: str) -> list[Gpu]:
@@ -51,7 +63,7 @@ def is_full(gpu: Gpu) -> bool:
     return gpu.free_memory is not None and gpu.free_memory < WORKING_MEMORY
 
 
-def full_gpus(gpus: list[Gpu]) -> list[Finding]:
+def full_gpus(gpus: list[Gpu], outcome: str = ", and was not tested") -> list[Finding]:
     free = ",".join(str(gpu.index) for gpu in gpus if not is_full(gpu))
     fix = (
         f"Use the others: CUDA_DEVICE_ORDER=PCI_BUS_ID CUDA_VISIBLE_DEVICES={free}"
@@ -62,7 +74,7 @@ def full_gpus(gpus: list[Gpu]) -> list[Finding]:
         finding(
             "gpu-memory",
             f"GPU {gpu.index} ({gpu.name}) has {size(gpu.free_memory or 0)} free of "
-            f"{size(gpu.memory)}, and was not tested",
+            f"{size(gpu.memory)}{outcome}",
             "warning",
             fix,
         )
@@ -70,24 +82,33 @@ def full_gpus(gpus: list[Gpu]) -> list[Finding]:
     ]
 
 
+def wrong_library(library: Library, system: System, route: str = "") -> Finding | None:
+    evidence = f"the loader takes {_name(library)}{route}"
+    if library.kind == "stub":
+        return finding("libcuda-stub", evidence)
+    if library.kind == "linux" and system.kind == "wsl2":
+        evidence += f", not the one in {layout.WSL_LIB}"
+        return finding("linux-driver-in-wsl", evidence, fix=how_to_remove_driver(system))
+    return None
+
+
+def how_to_remove_driver(system: System) -> str | None:
+    packages = " ".join(system.driver_packages)
+    fix = f"Run `sudo apt-get purge {packages}`, after reading what else it would remove."
+    return fix if packages else None
+
+
 def _wrong_libraries(snapshot: Snapshot, required: bool) -> Iterator[Finding]:
     """Only the library that was asked can stop a run. Managed envs are linked past the others."""
-    driver, on_wsl = snapshot.driver, snapshot.system.kind == "wsl2"
+    driver = snapshot.driver
     suspects = [(library, "") for library in driver.system.values()]
     suspects += [(library, ", through LD_LIBRARY_PATH") for library in driver.overrides.values()]
     seen = set()
     for library, route in suspects:
-        if library.target in seen:
-            continue
+        if library.target not in seen and (found := wrong_library(library, snapshot.system, route)):
+            stops = required and library == driver.library
+            yield replace(found, severity="error" if stops else "warning")
         seen.add(library.target)
-        severity = "error" if required and library == driver.library else "warning"
-        if library.kind == "stub":
-            yield finding("libcuda-stub", f"the loader takes {_name(library)}{route}", severity)
-        elif library.kind == "linux" and on_wsl:
-            packages = " ".join(snapshot.system.driver_packages)
-            fix = f"Run `sudo apt-get purge {packages}`, after reading what else it would remove."
-            evidence = f"the loader takes {_name(library)}{route}, not the one in {layout.WSL_LIB}"
-            yield finding("linux-driver-in-wsl", evidence, severity, fix if packages else None)
 
 
 def _name(library: Library) -> str:

@@ -18,29 +18,34 @@ SHARED_WITH_CUDA_13 = ("cudnn", "nccl", "cusparselt", "nvshmem")
 
 def examine(packages: dict[str, str], conda_builds: dict[str, str]) -> list[Finding]:
     """From name: version, and name: build string."""
-    cpu_only = list(_cpu_builds(packages, conda_builds))
+    cpu_only = list(cpu_builds(packages, conda_builds))
     builds = [] if cpu_only else builds_in(packages)
     # Conda itself keeps its frameworks with a cuDNN that suits them.
     from_wheels = [build for build in builds if build.framework not in conda_builds]
     return [*cpu_only, *overwriting_wheels(packages), *_wrong_cudnn(from_wheels)]
 
 
-def overwriting_wheels(packages: dict[str, str]) -> Iterator[Finding]:
-    """Their names differ, so pip sees no conflict."""
+def clashing_wheels(packages: dict[str, str]) -> dict[str, list[str]]:
+    """By the part of CUDA that they hold. Their names differ, so pip sees no conflict."""
     families = defaultdict(list)
-    for name, version in packages.items():
+    for name in packages:
         match = re.fullmatch(r"nvidia-(.+)-cu(\d+)", name)
         if match and (int(match[2]) < 13 or match[1] in SHARED_WITH_CUDA_13):
-            families[match[1]].append(f"{name} {version}")
-    clashes = {part: wheels for part, wheels in families.items() if len(wheels) > 1}
+            families[match[1]].append(name)
+    return {part: names for part, names in families.items() if len(names) > 1}
+
+
+def overwriting_wheels(packages: dict[str, str]) -> Iterator[Finding]:
+    clashes = clashing_wheels(packages)
     if clashes:
         part = "cudnn" if "cudnn" in clashes else min(clashes)
         others = f", as do the wheels of {', '.join(sorted(clashes.keys() - {part}))}"
-        evidence = f"{' and '.join(clashes[part])} write the same files"
+        wheels = " and ".join(f"{name} {packages[name]}" for name in clashes[part])
+        evidence = f"{wheels} write the same files"
         yield finding("cuda-wheel-conflict", evidence + (others if len(clashes) > 1 else ""))
 
 
-def _cpu_builds(packages: dict[str, str], conda_builds: dict[str, str]) -> Iterator[Finding]:
+def cpu_builds(packages: dict[str, str], conda_builds: dict[str, str]) -> Iterator[Finding]:
     named = [f"{name} {packages[name]}" for name in CPU_PACKAGES if name in packages]
     for name in FRAMEWORK_PACKAGES:
         build = conda_builds.get(name, "")
@@ -50,11 +55,15 @@ def _cpu_builds(packages: dict[str, str], conda_builds: dict[str, str]) -> Itera
         yield finding("cpu-only-build", f"{named[0]} cannot use a GPU")
 
 
+def cudnn_misfit(build: Build, needed: str, found: str) -> str | None:
+    """The major must be the one that was built for, and the minor at least that."""
+    need, have = numbers(needed)[:2], numbers(found)[:2]
+    if need and have and (have[0] != need[0] or have < need[: len(have)]):
+        return f"{build} needs cuDNN {needed} or a later {need[0]}, not {found}"
+    return None
+
+
 def _wrong_cudnn(builds: list[Build]) -> Iterator[Finding]:
     for build in builds:
-        needed, found = numbers(build.row.cudnn), numbers(build.cudnn)[:2]
-        if needed and found and (found[0] != needed[0] or found < needed):
-            evidence = (
-                f"{build} needs cuDNN {build.row.cudnn} or a later {needed[0]}, not {build.cudnn}"
-            )
+        if evidence := cudnn_misfit(build, build.row.cudnn, build.cudnn):
             yield finding("cudnn-mismatch", evidence)

@@ -9,6 +9,7 @@ import select
 import signal
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Callable
 
 from wslgpu.onhost.boot import to_json
 
@@ -36,6 +37,15 @@ class Answer:
 
 
 def ask(library: str, patience: float = PATIENCE) -> Answer:
+    reply, trouble = in_child(lambda: _query(library), patience)
+    if trouble:
+        return Answer(trouble=trouble)
+    fields = json.loads(reply)
+    return Answer(**{**fields, "gpus": [Gpu(**gpu) for gpu in fields["gpus"]]})
+
+
+def in_child(work: Callable[[], object], patience: float) -> tuple[str, str]:
+    """The result as JSON, or else why there is none."""
     reader, writer = os.pipe()
     child = os.fork()
     if child == 0:
@@ -43,20 +53,17 @@ def ask(library: str, patience: float = PATIENCE) -> Answer:
             # A child stuck in the kernel must not hold the connection open.
             for stream in (1, 2):
                 os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-            os.write(writer, to_json(_query(library)).encode())
+            os.write(writer, to_json(work()).encode())
         finally:
             os._exit(0)
     os.close(writer)
     with os.fdopen(reader, "rb", buffering=0) as pipe:
         if not select.select([pipe], [], [], patience)[0]:
             os.kill(child, signal.SIGKILL)
-            return Answer(trouble=f"did not answer within {patience:g} s")
+            return "", f"did not answer within {patience:g} s"
         reply = pipe.read(1 << 16)
     status = os.waitpid(child, 0)[1]
-    if not reply:
-        return Answer(trouble=f"crashed with signal {os.WTERMSIG(status)}")
-    fields = json.loads(reply)
-    return Answer(**{**fields, "gpus": [Gpu(**gpu) for gpu in fields["gpus"]]})
+    return reply.decode(), "" if reply else f"crashed with signal {os.WTERMSIG(status)}"
 
 
 def _query(library: str) -> Answer:

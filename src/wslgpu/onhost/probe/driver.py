@@ -6,12 +6,15 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Sequence
 
 from wslgpu.onhost import layout, process
 from wslgpu.onhost.probe import cuda
 
 NAMES = ("libcuda.so.1", "libcuda.so")
 DEFAULT_FOLDERS = ("/lib/x86_64-linux-gnu", "/usr/lib/x86_64-linux-gnu", "/lib", "/usr/lib")
+
+_answers: dict[str, cuda.Answer] = {}  # by file; a process makes one examination
 
 
 @dataclass(frozen=True)
@@ -31,45 +34,50 @@ class Driver:
 
 
 def examine() -> Driver:
-    answers: dict[str, cuda.Answer] = {}
-
-    def ask(path: str) -> cuda.Answer:
-        target = os.path.realpath(path)
-        if target not in answers:
-            answers[target] = cuda.ask(path)
-        return answers[target]
-
-    def identify(path: str) -> Library:
-        target = os.path.realpath(path)
-        # Only the answer gives away a stub that was copied out of its folder.
-        if "/stubs/" in target or ask(path).code == cuda.STUB_LIBRARY:
-            return Library(path, target, "stub")
-        return Library(path, target, "wsl" if target.startswith("/usr/lib/wsl/") else "linux")
-
-    def resolve(paths: list[str]) -> dict[str, Library]:
-        first = {Path(path).name: path for path in reversed(paths) if os.access(path, os.R_OK)}
-        return {name: identify(first[name]) for name in NAMES if name in first}
-
-    search_path = [entry for entry in os.environ.get("LD_LIBRARY_PATH", "").split(":") if entry]
-    system = resolve(_cached() + _in_folders(*DEFAULT_FOLDERS))
-    overrides = resolve(_in_folders(*search_path))
-    library = {**overrides, **resolve(_in_folders(layout.WSL_LIB)), **system}.get(NAMES[0])
+    system = _resolve(cached() + _paths(DEFAULT_FOLDERS))
+    overrides = in_folders(os.environ.get("LD_LIBRARY_PATH", "").split(":"))
+    library = {**overrides, **in_folders([layout.WSL_LIB]), **system}.get(NAMES[0])
     return Driver(
         system=system,
         overrides=overrides,
         wsl_files=sorted(path.name for path in Path(layout.WSL_LIB).glob("*")),
         library=library,
-        answer=ask(library.path) if library else cuda.Answer(),
+        answer=_ask(library.path) if library else cuda.Answer(),
     )
 
 
-def _in_folders(*folders: str) -> list[str]:
-    return [f"{folder}/{name}" for folder in folders for name in NAMES]
+def in_folders(folders: list[str]) -> dict[str, Library]:
+    return _resolve(_paths(folders))
 
 
-def _cached() -> list[str]:
+def cached() -> list[str]:
+    """The CUDA libraries in the loader's cache, in the order that it prefers them."""
     if not Path("/sbin/ldconfig").exists():
         return []
     listing = process.attempt("/sbin/ldconfig", "-p").stdout
     del process.transcript[-2:]  # a thousand lines that nobody wants in the log
-    return re.findall(r"^\slibcuda\.so\S* \(libc6,x86-64.*\) => (.+)$", listing, re.MULTILINE)
+    return re.findall(r"^\slib(?:cu|nv|nccl)\S* \(libc6,x86-64.*\) => (.+)$", listing, re.M)
+
+
+def _paths(folders: Sequence[str]) -> list[str]:
+    return [f"{folder}/{name}" for folder in folders if folder for name in NAMES]
+
+
+def _resolve(paths: list[str]) -> dict[str, Library]:
+    first = {Path(path).name: path for path in reversed(paths) if os.access(path, os.R_OK)}
+    return {name: _identify(first[name]) for name in NAMES if name in first}
+
+
+def _identify(path: str) -> Library:
+    target = os.path.realpath(path)
+    # Only the answer gives away a stub that was copied out of its folder.
+    if "/stubs/" in target or _ask(path).code == cuda.STUB_LIBRARY:
+        return Library(path, target, "stub")
+    return Library(path, target, "wsl" if target.startswith("/usr/lib/wsl/") else "linux")
+
+
+def _ask(path: str) -> cuda.Answer:
+    target = os.path.realpath(path)
+    if target not in _answers:
+        _answers[target] = cuda.ask(path)
+    return _answers[target]

@@ -1,0 +1,75 @@
+from __future__ import annotations
+
+import sys
+from collections import defaultdict
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import click
+
+from wslgpu.cli import common
+from wslgpu.errors import UsageError
+
+if TYPE_CHECKING:
+    from wslgpu.report.model import Report
+    from wslgpu.run.doctoring import Patient
+
+ROUNDS = 4  # one fault can hide the next
+
+
+@click.command()
+@common.hosts
+@common.lab
+@click.option(
+    "--env", "envs", multiple=True, metavar="NAME_OR_PREFIX", help="Only this env or venv."
+)
+@click.option("--fix", is_flag=True, help="Show the repairs, ask, and make them, with backups.")
+@common.output
+def doctor(
+    hosts: tuple[str, ...],
+    lab: str | None,
+    envs: tuple[str, ...],
+    fix: bool,
+    as_json: bool,
+    yes: bool,
+) -> None:
+    """Find why a host or an env cannot use its GPU. Changes nothing without --fix."""
+    fleet = common.open_fleet(lab, hosts)
+    from wslgpu.run.doctoring import Patient
+
+    names = [common.name_or_prefix(env) for env in envs]
+    patients: dict[str, Patient] = defaultdict(lambda: Patient(fleet.library, names))
+    report = fleet.visit(lambda visit: patients[visit.host.name].examine(visit))
+    for _ in range(ROUNDS if fix else 0):
+        waiting = {host: each for host, each in patients.items() if each.pending}
+        if not waiting:
+            break
+        _confirm(report, waiting, yes)
+        report = fleet.visit(lambda visit: patients[visit.host.name].repair(visit), only=waiting)
+    if not as_json and not fix and any(each.pending for each in patients.values()):
+        click.echo("`wslgpu doctor --fix` can repair some or all of this.\n", err=True)
+    common.finish(report if as_json else _for_reading(report), as_json)
+
+
+def _confirm(report: Report, waiting: dict[str, Patient], yes: bool) -> None:
+    from wslgpu.diagnosis.findings import without_secrets
+    from wslgpu.report import text
+
+    for host in (host for host in _for_reading(report).hosts if host.host in waiting):
+        faults = [each for each in host.findings if each.severity != "info"]
+        blocks = ["\n".join(text.describe(found, [host.host])) for found in faults]
+        plan = [
+            f"  would  {without_secrets(each.summary)}{' (as root)' if each.as_root else ''}"
+            for each in waiting[host.host].pending
+        ]
+        click.echo("\n\n".join([*blocks, "\n".join([f"On {host.host}:", *plan, ""])]), err=True)
+    if not yes:
+        if not sys.stdin.isatty():
+            raise UsageError("there is no terminal to ask in. Add --yes to make these repairs.")
+        click.confirm("Make these repairs? Backups are kept.", abort=True, err=True)
+
+
+def _for_reading(report: Report) -> Report:
+    from wslgpu.diagnosis.findings import folded
+
+    return replace(report, hosts=[replace(h, findings=folded(h.findings)) for h in report.hosts])

@@ -1,0 +1,1 @@
+"""From an examination to faults and their repairs. Nothing here touches a host."""

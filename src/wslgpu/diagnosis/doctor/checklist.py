@@ -1,0 +1,63 @@
+"""Every check, from the GPU up to the packages. Among equals, the earlier is reported first."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+
+from wslgpu.diagnosis.doctor import (
+    access,
+    compiling,
+    contents,
+    libraries,
+    machine,
+    modules,
+    variables,
+)
+from wslgpu.diagnosis.doctor.case import Case, EnvCase
+from wslgpu.diagnosis.doctor.faults import Fault, in_order
+from wslgpu.diagnosis.findings import finding
+
+Check = Callable[[Case], Iterable[Fault]]
+
+
+def diagnose(case: Case) -> list[Fault]:
+    return list(in_order(fault for check in CHECKS for fault in check(case)))
+
+
+def _in_each_env(check: Callable[[EnvCase], Iterable[Fault]]) -> Check:
+    return lambda case: (fault for env in case.envs for fault in check(env))
+
+
+def _missing_envs(case: Case) -> Iterator[Fault]:
+    for name in case.seen.missing:
+        yield Fault(finding("env-missing", f"no env `{name}` was found"))
+
+
+CHECKS: list[Check] = [
+    _missing_envs,
+    access.switches,
+    access.cards,
+    access.wrong_libraries,
+    access.driver_packages,
+    access.no_gpu,
+    variables.hidden_gpus,
+    _in_each_env(contents.misfits),
+    _in_each_env(variables.overrides),
+    _in_each_env(contents.drift),
+    _in_each_env(contents.user_site),
+    _in_each_env(variables.library_path),
+    _in_each_env(compiling.xla_flags),
+    _in_each_env(contents.overwriting_wheels),
+    _in_each_env(libraries.examine),
+    access.unfindable_driver,
+    _in_each_env(compiling.xla),
+    _in_each_env(contents.clashes),
+    _in_each_env(contents.torch_companions),
+    _in_each_env(modules.examine),
+    machine.gpu_memory,
+    machine.space,
+    _in_each_env(compiling.c_compilers),
+    machine.installing,
+    machine.speed,
+    variables.unread_shell,
+]

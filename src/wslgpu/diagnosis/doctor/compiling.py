@@ -1,0 +1,149 @@
+"""What frameworks need to compile at run time: XLA's libdevice and ptxas, and the C compilers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from wslgpu.diagnosis.doctor import lines, repairs
+from wslgpu.diagnosis.doctor.case import EnvCase
+from wslgpu.diagnosis.doctor.faults import Fault
+from wslgpu.diagnosis.doctor.variables import into_another_env
+from wslgpu.diagnosis.findings import finding
+from wslgpu.onhost.doctor.compilers import DATA_DIR, Tool, Toolkit, data_dir
+from wslgpu.onhost.files import LINK
+from wslgpu.stacks.builds import Build, compatibility
+from wslgpu.units import numbers
+
+# Releases of TensorFlow.
+COMPILES_BY_DEFAULT = (2, 11)  # Keras' optimizers, even with no jit_compile
+FIRST_TO_SEARCH = {"wheel": (2, 14), "prefix": (2, 18)}
+LAST_TO_PREFER_PATH = (2, 15)
+BROKEN_PTXAS = "12.3.103"
+
+
+def xla_flags(case: EnvCase) -> Iterator[Fault]:
+    for setting in case.settings("XLA_FLAGS"):
+        root = data_dir(setting.entry)
+        if setting.entry.startswith(DATA_DIR) and case.is_elsewhere(root):
+            evidence = f"XLA_FLAGS sends XLA to another env for it: {root}"
+            yield into_another_env(case, "libdevice-missing", evidence, [setting], root)
+
+
+def xla(case: EnvCase) -> Iterator[Fault]:
+    for build in (each for each in case.builds if each.framework != "torch"):
+        toolkits = _searched(case, build)
+        old = build.framework == "tensorflow" and numbers(build.version) < COMPILES_BY_DEFAULT
+        severity = "error" if not old and (case.host.wants_gpu or case.env.libraries) else "info"
+        cure, fix = _own_toolkit(case, build)
+        through = case.culprit("libraries")
+        if not any(each.has_libdevice for each in toolkits):
+            flags = [each for each in case.settings("XLA_FLAGS") if DATA_DIR in each.entry]
+            evidence = f"{build} finds no nvvm/libdevice in {', '.join(t.root for t in toolkits)}"
+            evidence += "".join(f"\n{lines.origin(each)}" for each in flags[-1:])
+            found = finding("libdevice-missing", f"{case.name}: {evidence}", severity, fix)
+            stale = [each.entry for each in flags if case.is_elsewhere(data_dir(each.entry))]
+            yield Fault(
+                found, cure + _stray_libdevice(case, cure), through="".join(stale[-1:]) or through
+            )
+        ptxas = _ptxas(case, build, toolkits)
+        if ptxas is None:
+            evidence = f"{case.name}: {build} finds none on PATH or in a toolkit"
+            yield Fault(finding("ptxas-missing", evidence, severity, fix), cure, through=through)
+        elif why := _too_old(case, build, ptxas):
+            folder = PurePosixPath(ptxas.path).parent
+            set_by = [
+                s for s in case.settings("PATH") if s.line and PurePosixPath(s.entry) == folder
+            ]
+            evidence = f"{case.name}: {build} takes {ptxas.path} ({ptxas.version}), {why}"
+            evidence += "".join(f"\n{lines.origin(each)}" for each in set_by)
+            yield Fault(finding("ptxas-too-old", evidence, severity, fix), cure, through=through)
+
+
+def c_compilers(case: EnvCase) -> Iterator[Fault]:
+    """These matter only to those who compile, so none is an error."""
+    tools, name = case.env.compilers, case.name
+    if "triton" in case.packages and not tools.gcc:
+        yield Fault(
+            finding("compiler-missing", f"{name}: there is no gcc or clang on PATH", "info")
+        )
+    if "triton" in case.packages and not case.env.interpreter.has_headers:
+        package = f"{PurePosixPath(case.env.site).parent.name}-dev"
+        evidence, fix = f"{name}: Triton needs Python.h", f"Run `sudo apt-get install {package}`."
+        found = finding("python-headers-missing", evidence, "warning", fix)
+        yield Fault(found, [repairs.apt_install([package])])
+    for build in (each for each in case.builds if each.framework == "torch"):
+        if tools.nvcc and numbers(tools.nvcc.version)[0] != numbers(build.cuda)[0]:
+            evidence = f"{name}: {build} would build with {tools.nvcc.path} ({tools.nvcc.version})"
+            homes = case.settings("CUDA_HOME") or case.settings("CUDA_PATH")
+            evidence += "".join(f"\n{lines.origin(each)}" for each in homes)
+            yield Fault(finding("nvcc-mismatch", evidence, "warning"))
+    limit = numbers(tools.newest_gcc)
+    if tools.nvcc and tools.gcc and limit and numbers(tools.gcc.version)[:1] > limit:
+        evidence = f"{tools.nvcc.path} takes gcc up to {tools.newest_gcc}, and {tools.gcc.path}"
+        fix = f"In the env, run `conda install -c conda-forge gxx={tools.newest_gcc}`."
+        yield Fault(
+            finding("compiler-too-new", f"{evidence} is {tools.gcc.version}", "warning", fix)
+        )
+
+
+def _searched(case: EnvCase, build: Build) -> list[Toolkit]:
+    toolkits = case.env.compilers.toolkits
+    own = [each for each in toolkits if each.via in FIRST_TO_SEARCH and each.has_libdevice]
+    if case.env.linked and own:
+        return own[:1]
+    if build.framework == "jax":  # it names its own wheel to XLA
+        return own + toolkits
+    if build.framework in case.env.conda:
+        return toolkits
+    return [
+        each for each in toolkits if numbers(build.version) >= FIRST_TO_SEARCH.get(each.via, ())
+    ]
+
+
+def _ptxas(case: EnvCase, build: Build, toolkits: list[Toolkit]) -> Tool | None:
+    first, *rest = toolkits
+    on_path = case.env.compilers.ptxas
+    hooked = case.env.linked and not rest
+    older = build.framework == "tensorflow" and numbers(build.version)[:2] <= LAST_TO_PREFER_PATH
+    ahead = hooked or (not older and first.via != "system")
+    order = [first.ptxas, on_path] if ahead else [on_path, first.ptxas]
+    found = [each for each in [*order, *(toolkit.ptxas for toolkit in rest)] if each]
+    # Later releases pass over one that they know to be bad.
+    good = [
+        each for each in found if numbers(each.version) >= (11, 8) and each.version != BROKEN_PTXAS
+    ]
+    return next(iter(found if older else good or found), None)
+
+
+def _too_old(case: EnvCase, build: Build, ptxas: Tool) -> str | None:
+    if ptxas.version == BROKEN_PTXAS:
+        return "which has a bug that XLA refuses"
+    if numbers(ptxas.version)[0] < numbers(build.cuda)[0]:
+        return "which is of an earlier CUDA"
+    for gpu in case.host.seen.snapshot.driver.answer.gpus:
+        known = [g for g in compatibility().generations if g.capability == gpu.capability]
+        if known and numbers(ptxas.version) < numbers(known[0].since):
+            return f"which does not know the {gpu.name}"
+    return None
+
+
+def _own_toolkit(case: EnvCase, build: Build) -> tuple[list[repairs.Repair], str]:
+    """One wheel has both ptxas and libdevice, and the linkage points XLA at it."""
+    own = [t for t in case.env.compilers.toolkits if t.via in FIRST_TO_SEARCH and t.has_libdevice]
+    if own and own[0].ptxas and not _too_old(case, build, own[0].ptxas):
+        return case.link, f"Run `wslgpu doctor --fix`, which points XLA at {own[0].root}."
+    major = numbers(build.cuda)[0]
+    wheel = "nvidia-cuda-nvcc" + (f"-cu{max(major, 11)}" if major < 13 else "")
+    command = case.pip_command("install", "--upgrade", wheel)
+    cure = case.pip("install", "--upgrade", wheel) + case.link
+    return cure, f"Run `{command}`, and `wslgpu doctor --fix`."
+
+
+def _stray_libdevice(case: EnvCase, cure: list[repairs.Repair]) -> list[repairs.Repair]:
+    """Where no wheel can be installed, cudatoolkit's own copy will do."""
+    stray = case.env.compilers.stray_libdevice
+    if not stray or cure != case.link or any(t.has_libdevice for t in case.env.compilers.toolkits):
+        return []
+    path = f"{case.env.prefix}/nvvm/libdevice/libdevice.10.bc"
+    return [repairs.write(f"link {stray} as {path}", {path: LINK + stray}, not case.env.writable)]

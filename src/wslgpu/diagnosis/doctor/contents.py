@@ -1,0 +1,159 @@
+"""The packages of an env: against the GPU, against each other, and against its lock."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from packaging.requirements import Requirement
+
+from wslgpu.config.request import name_of
+from wslgpu.diagnosis import packages as package_checks
+from wslgpu.diagnosis.doctor import repairs
+from wslgpu.diagnosis.doctor.case import EnvCase
+from wslgpu.diagnosis.doctor.faults import Fault
+from wslgpu.diagnosis.findings import Finding, finding
+from wslgpu.locking.completion import rules
+from wslgpu.plan.delta import difference
+from wslgpu.plan.planner import hardware_of
+from wslgpu.stacks import fit
+from wslgpu.stacks.builds import builds_in
+
+# The rules that complete a user's env file before it is locked also judge a finished env.
+CAUSE_OF_PACKAGE = {
+    "numpy": "numpy-abi",
+    "mkl": "mkl-mismatch",
+    "protobuf": "protobuf-mismatch",
+    "transformers": "transformers-mismatch",
+    "tf-keras": "keras3-mismatch",
+}
+FOR_THE_GPU = ("nvidia-", "tensorflow", "torch", "jax", "triton")
+LISTED = 6
+
+
+def misfits(case: EnvCase) -> Iterator[Fault]:
+    hardware = hardware_of(case.host.seen.snapshot, case.host.spec.gpu)
+    for found in fit.obstacles(case.builds, hardware):
+        yield Fault(_named(case, found), culprits=[case.culprit("libraries")])
+    for found in package_checks.cpu_builds(case.packages, case.env.conda_builds):
+        severity = "error" if case.host.wants_gpu else "info"
+        through = "conda" if "cpu" in "".join(case.env.conda_builds.values()) else ""
+        yield Fault(replace(_named(case, found), severity=severity), through=through)
+    jaxlib = case.packages.get("jaxlib", "") + case.env.conda_builds.get("jaxlib", "")
+    if jaxlib and "cuda" not in jaxlib and not case.env.lookups and case.host.wants_gpu:
+        evidence = f"jaxlib {case.packages['jaxlib']} has no CUDA plugin"
+        wanted = f"jax[cuda12]=={case.packages.get('jax', case.packages['jaxlib'])}"
+        yield _installing(case, "cpu-only-build", evidence, [wanted])
+
+
+def drift(case: EnvCase) -> Iterator[Fault]:
+    managed = [env for env in case.host.seen.snapshot.envs if env.prefix == case.env.prefix]
+    for env, record in ((env, env.record) for env in managed if env.record):
+        if not record.ready:
+            found = finding("env-unfinished", f"a run on {env.prefix} was cut short")
+            yield Fault(found, culprits=[case.culprit("libraries")])
+            continue
+        installed = env.conda + env.wheels
+        lost = sorted({*record.conda, *record.wheels} - {package.name for package in installed})
+        broken = [f"restore {name}" for name in lost + [p.name for p in installed if p.damaged]]
+        lock = case.host.locks.get(env.prefix)
+        changes = difference(lock, env, record.built).lines() if lock else broken
+        changes += [f"write {path}" for path in record.fittings if path not in env.fittings]
+        if changes:
+            more = f"; and {len(changes) - LISTED} more" if changes[LISTED:] else ""
+            evidence = f"{case.name}: to match {record.lock}, {'; '.join(changes[:LISTED])}{more}"
+            fix = f"Run `wslgpu apply --env {case.name}` to restore the locked packages."
+            found = finding("env-drift", evidence, "error" if broken else "warning", fix)
+            yield Fault(found, culprits=[case.culprit("libraries"), case.culprit("packages")])
+
+
+def user_site(case: EnvCase) -> Iterator[Fault]:
+    for folder in (each for each in case.env.interpreter.folders if each.kind == "user"):
+        own, theirs = case.own_packages, folder.distributions
+        leaks = [
+            f"{name} {version}" + (f" (its own is {own[name]})" if name in own else "")
+            for name, version in sorted(theirs.items())
+            if (folder.shadows and own.get(name, version) != version)
+            or (name not in own and name.startswith(FOR_THE_GPU))
+        ]
+        if case.env.kind == "system" or not leaks:  # ~/.local is where that Python's pip installs
+            continue
+        evidence = f"{case.name} takes {', '.join(leaks[:LISTED])} from {folder.path}"
+        lost = ", ".join(sorted(theirs.keys() - own.keys()))
+        summary = f"{case.env.prefix}: turn ~/.local off" + (f", and so {lost}" if lost else "")
+        config = {f"{case.env.prefix}/pyvenv.cfg": "include-system-site-packages = false\n"}
+        off = [repairs.write(summary, config, not case.env.writable)]
+        severity = "error" if any(name.startswith(FOR_THE_GPU) for name in leaks) else "warning"
+        yield Fault(
+            finding("user-site-leak", evidence, severity),
+            off if case.env.kind == "conda" else [],
+            [case.culprit("user site"), folder.path],
+        )
+
+
+def overwriting_wheels(case: EnvCase) -> Iterator[Fault]:
+    packages = case.own_packages
+    for found in package_checks.overwriting_wheels(packages):
+        names = [
+            name for each in package_checks.clashing_wheels(packages).values() for name in each
+        ]
+        # Beside wheels for two versions, only TensorFlow's own CUDA is beyond doubt.
+        majors = {b.cuda.split(".")[0] for b in case.builds if b.framework == "tensorflow"}
+        right = [name for name in names if name.rpartition("-cu")[2] in majors]
+        found, fixes = _named(case, found), []
+        if right and len(case.env.lookups) == 1:
+            remove = ("uninstall", "--yes", *(name for name in names if name not in right))
+            pins = (f"{name}=={packages[name]}" for name in right)
+            restore = ("install", "--force-reinstall", "--no-deps", *pins)
+            fix = f"Run `{case.pip_command(*remove)}`, then `{case.pip_command(*restore)}`."
+            found, fixes = replace(found, fix=fix), case.pip(*remove) + case.pip(*restore)
+        yield Fault(found, fixes, [case.culprit("libraries")], case.culprit("packages"))
+
+
+def clashes(case: EnvCase) -> Iterator[Fault]:
+    packages = dict(case.packages)
+    packages |= {b.framework: b.version for b in builds_in(packages) if b.framework == "tensorflow"}
+    minor = ".".join(packages.get("tensorflow", "").split(".")[:2])
+    needs: dict[str, list[tuple[str, str]]] = {}
+    for rule in (rule for rule in rules() if rule.applies(packages)):
+        for line in (each for each in rule.limits + rule.pip if name_of(each) in CAUSE_OF_PACKAGE):
+            wanted, name = line.format(minor=minor), name_of(line)
+            if not _allows(wanted, packages.get(name)):
+                needs.setdefault(name, []).append((wanted, rule.why))
+    for name, reasons in needs.items():
+        has = f"{name} {packages[name]}" if name in packages else f"no {name}"
+        evidence, wanted_all = f"it has {has}, but {reasons[0][1]}", [each for each, _ in reasons]
+        folders = [each for each in case.env.interpreter.folders if name in each.distributions]
+        fault = _installing(case, CAUSE_OF_PACKAGE[name], evidence, wanted_all)
+        if folders and folders[0].kind != "env":
+            yield Fault(fault.finding, through=folders[0].path)
+        elif name in case.env.conda:  # pip would leave conda's record behind
+            fix = f'Run `conda install --prefix {case.env.prefix} "{wanted_all[-1]}"`.'
+            yield Fault(replace(fault.finding, fix=fix), through=fault.through)
+        else:
+            yield fault
+
+
+def torch_companions(case: EnvCase) -> Iterator[Fault]:
+    torch = case.packages.get("torch")
+    for name in (each for each in ("torchvision", "torchaudio") if torch and each in case.packages):
+        wanted = [r for r in case.env.interpreter.requirements[name] if name_of(r) == "torch"]
+        variants = {case.packages[each].partition("+")[2] for each in ("torch", name)} - {""}
+        if len(variants) > 1 or not all(_allows(each, torch) for each in wanted):
+            needs = f", which needs {wanted[0].strip()}," if wanted else ""
+            evidence = f"{case.name}: {name} {case.packages[name]}{needs} is beside torch {torch}"
+            yield Fault(finding("torchvision-mismatch", evidence), through=case.culprit("packages"))
+
+
+def _allows(requirement: str, version: str | None) -> bool:
+    return bool(version and Requirement(requirement).specifier.contains(version, prereleases=True))
+
+
+def _named(case: EnvCase, found: Finding) -> Finding:
+    return replace(found, evidence=f"{case.name}: {found.evidence}")
+
+
+def _installing(case: EnvCase, cause: str, evidence: str, wanted: list[str]) -> Fault:
+    fix = f"Run `{case.pip_command('install', *wanted)}`."
+    found = finding(cause, f"{case.name}: {evidence}", fix=fix)
+    return Fault(found, case.pip("install", *wanted), through=case.culprit("packages"))

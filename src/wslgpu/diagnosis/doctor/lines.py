@@ -1,0 +1,66 @@
+"""The line of a start-up file that sets a variable: quoting it, and taking entries out of it."""
+
+from __future__ import annotations
+
+import re
+
+from wslgpu.diagnosis.doctor import repairs
+from wslgpu.onhost.doctor.shell import WATCHED, Line, Setting
+
+VALUE = r"""(?:"(?:\\.|[^"\\])*"|'[^']*'|\$\([^)]*\)|\\.|[^\s;&|"'\\])*(?![^\s;&|])"""
+
+
+def origin(setting: Setting) -> str:
+    """Only the one assignment is quoted: the rest of the line may hold anything."""
+    if setting.line is None:
+        return f"{setting.variable} was inherited from the shell or container that started wslgpu"
+    found = _assignment(setting.variable, setting.line.text)
+    place = f"{setting.line.path}:{setting.line.number}"
+    return f"{place}: {found[0]}" if found else f"{place} sets {setting.variable}"
+
+
+def advice(setting: Setting) -> str:
+    if setting.line is None:
+        return f"Run `unset {setting.variable}`, or open a new shell."
+    if setting.line.path.endswith("conda-meta/state"):
+        return f"In the env, run `conda env config vars unset {setting.variable}`."
+    place = f"line {setting.line.number} of {setting.line.path}"
+    return f"Take it out of {place}, and open a new shell."
+
+
+def removal(settings: list[Setting]) -> list[repairs.Repair]:
+    """Of entries that one line puts in one variable. None for a line that we cannot safely edit."""
+    variable, line = settings[0].variable, settings[0].line
+    unwanted = [setting.entry for setting in settings]
+    if line is None or (new := without(line, variable, unwanted)) is None:
+        return []
+    summary = f"take {' and '.join(filter(None, unwanted)) or 'the setting'} out of {variable}"
+    return [repairs.edit(summary, line.path, line.number, line.text, new, not line.writable)]
+
+
+def without(line: Line, variable: str, unwanted: list[str]) -> str | None:
+    found = _assignment(variable, line.text)
+    if found is None or line.text.endswith("\\"):
+        return None
+    head, tail = line.text[: found.start()], line.text[found.end() :]
+    if set(line.adds) <= {*unwanted, ""}:
+        if re.match(r"\s+\w", tail) or re.search(r"=\S*[^\s;&|]\s+$", head):  # one of several
+            return f"{head}{found[1] or ''}{tail.lstrip()}".rstrip()
+        # A comment alone would leave an `if` with an empty body.
+        return f"{head}:{tail}  # wslgpu doctor removed: {found[0]}"
+    value, separator = found[2], WATCHED[variable]
+    others = re.sub(rf"\$\{{{variable}(?:[^{{}}]|\{{[^}}]*\}})*\}}|\${variable}\b", "", value)
+    written = [part for part in re.sub("[\"']", "", others).split(separator) if part]
+    added = [entry for entry in line.adds if entry]
+    if len(written) != len(added):  # something in it expands to several entries
+        return None
+    for part in (part for part, entry in zip(written, added, strict=True) if entry in unwanted):
+        bounded = rf"""(?<![^{separator}"'}}]){re.escape(part)}(?![^{separator}"'$])"""
+        value, count = re.subn(f"{bounded}{separator}|{separator}{bounded}", "", value, count=1)
+        if not count:
+            return None
+    return f"{head}{found[1] or ''}{variable}={value}{tail}"
+
+
+def _assignment(variable: str, text: str) -> re.Match[str] | None:
+    return re.search(rf"(?<![^\s;&|])(export\s+)?{variable}=({VALUE})", text)

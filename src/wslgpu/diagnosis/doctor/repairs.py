@@ -1,0 +1,48 @@
+"""What `doctor --fix` can do. Each repair describes itself, to be shown before it is made."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from wslgpu.onhost.doctor import repairs as on_host
+
+
+@dataclass(frozen=True)
+class Repair:
+    summary: str
+    target: str  # what it changes; of two repairs with one target, the second can wait
+    as_root: bool
+    function: Callable[..., None]  # given the folder for backups, and then the arguments
+    arguments: tuple[Any, ...]
+
+
+def write(summary: str, contents: dict[str, str], as_root: bool) -> Repair:
+    return Repair(summary, " ".join(contents), as_root, on_host.write, (contents,))
+
+
+def edit(summary: str, path: str, number: int, old: str, new: str, as_root: bool) -> Repair:
+    place = f"{path}:{number}"
+    return Repair(f"{place}: {summary}", place, as_root, on_host.edit, (path, number, old, new))
+
+
+def move_away(path: str, as_root: bool) -> Repair:
+    return Repair(f"move {path} to the backup", path, as_root, on_host.move_away, (path,))
+
+
+def pip(prefix: str, python: str, options: list[str], as_root: bool) -> Repair:
+    command = shlex.join([python, "-m", "pip", *options])
+    return Repair(f"run {command}", command, as_root, on_host.pip, (prefix, python, options))
+
+
+def apt_install(names: list[str]) -> Repair:
+    summary = f"apt: install {' '.join(names)}"
+    return Repair(summary, summary, True, on_host.apt_install, (names,))
+
+
+def apt_remove(names: list[str], others: list[str]) -> Repair:
+    taken = f", and with that {' '.join(others)}" if others else ", and nothing else"
+    summary = f"apt: remove {' '.join(names)}{taken}"
+    return Repair(summary, summary, True, on_host.apt_remove, (sorted(names + others),))

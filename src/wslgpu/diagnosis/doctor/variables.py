@@ -1,0 +1,134 @@
+"""Variables that lead an env astray, each with the line that sets it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from wslgpu.diagnosis.doctor import lines
+from wslgpu.diagnosis.doctor.case import Case, EnvCase
+from wslgpu.diagnosis.doctor.faults import Fault
+from wslgpu.diagnosis.doctor.repairs import Repair
+from wslgpu.diagnosis.findings import finding
+from wslgpu.onhost.doctor.shell import Setting
+
+LINK = "Run `wslgpu doctor --fix`, which makes the env load its own libraries first."
+
+
+def hidden_gpus(case: Case) -> Iterator[Fault]:
+    count = len(case.seen.snapshot.driver.answer.gpus) if case.wants_gpu else 0
+    settings = [*case.seen.settings, *(s for each in case.envs for s in each.env.settings)]
+    for setting in (each for each in settings if each.variable == "CUDA_VISIBLE_DEVICES"):
+        first = setting.entry.partition(",")[0].strip()  # CUDA stops at the first that is invalid
+        valid = first.startswith(("GPU-", "MIG-")) or (first.isdigit() and int(first) < count)
+        if count and not valid:
+            evidence = f"{setting.entry!r} names none of GPU 0 to {count - 1}"
+            yield _fault("gpu-hidden", evidence, [setting], "error")
+
+
+def unread_shell(case: Case) -> Iterator[Fault]:
+    if not case.seen.shell_followed:
+        yield Fault(finding("shell-unread", "a new shell did not get to its prompt", "info"))
+
+
+def overrides(case: EnvCase) -> Iterator[Fault]:
+    env = case.env
+    homes = [each for each in case.settings("PYTHONHOME") if each.entry != env.prefix]
+    for setting in homes:
+        evidence = f"PYTHONHOME gives every Python the standard library of {setting.entry}"
+        yield _fault("env-override", evidence, [setting], "error", [case.culprit("python")])
+    if env.interpreter.failure:
+        found = finding("python-broken", f"{env.python}: {env.interpreter.failure}")
+        yield Fault(found, through=case.culprit("python"))
+    for setting in case.settings("PYTHONPATH"):
+        folders = [f for f in env.interpreter.folders if f.path == setting.entry.rstrip("/")]
+        if shadows := [name for folder in folders for name in folder.shadows]:
+            evidence = f"{case.name} imports {', '.join(shadows[:6])} from {setting.entry}"
+            yield _fault("env-override", evidence, [setting], "error", [folders[0].path])
+        elif case.is_elsewhere(setting.entry) or any(f.distributions for f in folders):
+            severity = "warning" if setting.entry.rstrip("/").endswith("-packages") else "info"
+            evidence = f"PYTHONPATH adds the packages of {setting.entry}"
+            yield _fault("env-override", evidence, [setting], severity)
+    for setting in case.settings("LD_PRELOAD"):
+        ours = any(name in setting.entry for name in ("libcu", "libnv", "libnccl", "libstdc++"))
+        severity = "warning" if ours or case.is_elsewhere(setting.entry) else "info"
+        yield _fault("env-override", f"every program loads {setting.entry}", [setting], severity)
+    unknown = [s for s in case.settings("XLA_FLAGS") if s.entry in env.compilers.unknown_xla_flags]
+    for group in by_line(unknown):
+        evidence = f"the XLA of {case.name} aborts on {_entries(group)}, which it does not know"
+        yield _fault("env-override", evidence, group, "error")
+
+
+def library_path(case: EnvCase) -> Iterator[Fault]:
+    env, settings = case.env, case.settings("LD_LIBRARY_PATH")
+    foreign = [each for each in settings if case.is_elsewhere(each.entry)]
+    for group in by_line(foreign):
+        evidence = f"LD_LIBRARY_PATH leads into another env: {_entries(group)}"
+        yield into_another_env(case, "library-path-pollution", evidence, group, group[0].entry)
+    picks = {name: pick for each in env.lookups.values() for name, pick in each.picks.items()}
+    for setting in (each for each in settings if each not in foreign):
+        inside = case.host.owner(setting.entry) == env.prefix
+        taken = [n for n, p in picks.items() if p.entry == setting.entry and n in env.libraries]
+        taken = [name for name in taken if not name.endswith(".so")]  # those are for linkers
+        if setting.entry and taken and not inside:
+            evidence = f"{case.name} loads {', '.join(taken[:3])} from {setting.entry}, not its own"
+            evidence += f"\n{lines.origin(setting)}"
+            found = finding("library-path-pollution", evidence, "warning", LINK)
+            leak = case.culprit("user site") if "/.local/lib/" in setting.entry else ""
+            yield Fault(found, case.link, [setting.entry], through=leak)
+        elif not setting.entry:
+            evidence = (
+                "an empty entry of LD_LIBRARY_PATH makes the loader search the working folder"
+            )
+            yield _fault("library-path-pollution", evidence, [setting], "info")
+        elif setting.entry.rstrip("/") == f"{env.prefix}/lib":
+            evidence = (
+                f"with {setting.entry} on LD_LIBRARY_PATH, git and ssh load conda's libraries"
+            )
+            yield _fault("library-path-pollution", evidence, [setting], "info")
+
+
+def into_another_env(
+    case: EnvCase, cause: str, evidence: str, group: list[Setting], path: str
+) -> Fault:
+    """The other env's own scripts are right for it, and it may depend on any other line."""
+    first, host = _traced(case.host, group[0]), case.host
+    fixes: list[Repair] = []
+    if first.line and not case.is_elsewhere(first.line.path):
+        fixes, fix = lines.removal(group), lines.advice(first)
+        owner = host.owner(path) or ""
+        shared = host.owner(first.line.path) is None
+        linked = any(each.env.prefix == owner and each.env.linked for each in host.envs)
+        fixes += host.link(owner, {}) if fixes and shared and not linked else []
+    else:
+        fix = "It is left over from another env. Open a new shell before you activate this one."
+    severity = "info" if case.env.linked and not fixes else "warning"
+    found = finding(cause, f"{evidence}\n{lines.origin(first)}", severity, fix)
+    return Fault(found, fixes or case.link, [each.entry for each in group])
+
+
+def by_line(settings: Iterable[Setting]) -> Iterator[list[Setting]]:
+    return (list(group) for _, group in groupby(settings, key=lambda each: each.line))
+
+
+def _traced(case: Case, setting: Setting) -> Setting:
+    """An inherited entry may be known from the activation of the env that left it behind."""
+    same = (
+        other
+        for each in case.envs
+        for other in each.settings(setting.variable)
+        if other.entry == setting.entry and other.line
+    )
+    return setting if setting.line else next(same, setting)
+
+
+def _entries(group: list[Setting]) -> str:
+    return " and ".join(each.entry for each in group)
+
+
+def _fault(
+    cause: str, evidence: str, group: list[Setting], severity: str, culprits: Iterable[str] = ()
+) -> Fault:
+    evidence += f"\n{lines.origin(group[0])}"
+    found = finding(cause, evidence, severity, lines.advice(group[0]))
+    return Fault(found, lines.removal(group), list(culprits))

@@ -1,0 +1,1 @@
+"""Names the causes that a log shows."""

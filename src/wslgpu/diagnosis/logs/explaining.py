@@ -1,0 +1,90 @@
+"""From a log to its likely causes, the root cause first."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import BinaryIO
+
+from wslgpu.diagnosis.findings import Finding, catalogue, finding, without_secrets
+from wslgpu.diagnosis.logs import readings
+from wslgpu.diagnosis.logs.scanning import Sighting, scan
+
+HARMLESS = "harmless"
+SLOW_BUT_WORKING = ("optimizer-retracing",)
+EXCEPTION = re.compile(r"\b(?:[A-Z]\w{0,60})?(?:Error|Exception): [ -~]{0,200}(?![!-~])")
+ABOUT_THE_GPU = re.compile(r"cuda|cudnn|cublas|nccl|nvidia|gpu|xla", re.IGNORECASE)
+PROGRAMS_OWN = re.compile(r"device-side assert|same device|should be the same|to numpy|forked")
+
+
+@dataclass(frozen=True)
+class Explanation:
+    findings: list[Finding]
+    summary: str
+
+
+def explain(log: BinaryIO) -> Explanation:
+    signs = [sign for cause in catalogue().values() for sign in cause.signs + cause.hints]
+    phrases = {phrase.removeprefix("!") for sign in signs for phrase in _phrases(sign)}
+    seen = scan(log, {*phrases, readings.CARD, readings.OLD_CARD})
+    causes = _causes("signs", seen.sightings) or _causes("hints", seen.sightings)
+    noise = [each.line for each in _shown_by(catalogue()[HARMLESS].signs, seen.sightings)]
+    harmless = [finding(HARMLESS, "\n".join(dict.fromkeys(noise)), "info")] if noise else []
+    return Explanation([*_roots_first(causes), *harmless], _summary(causes, seen.end))
+
+
+def _phrases(sign: str) -> list[str]:
+    """A sign is a phrase, and then any that the log must also have or, after a `!`, lack."""
+    return sign.split(" && ")
+
+
+def _shown_by(signs: list[str], seen: dict[str, Sighting]) -> Iterator[Sighting]:
+    for phrases in map(_phrases, signs):
+        if all((each.removeprefix("!") in seen) != each.startswith("!") for each in phrases):
+            yield seen[phrases[0]]
+
+
+def _causes(strength: str, seen: dict[str, Sighting]) -> list[Finding]:
+    """In the order of the log, where later failures tend to follow from earlier ones."""
+    shown = [
+        (cause, sighting)
+        for cause, known in catalogue().items()
+        if cause != HARMLESS and (sighting := next(_shown_by(getattr(known, strength), seen), None))
+    ]
+    found: dict[str, Finding] = {}
+    for cause, sighting in sorted(shown, key=lambda pair: pair[1].place):
+        card = seen[readings.CARD].values if readings.CARD in seen else {}
+        cause, step = readings.read(cause, card | sighting.values)
+        if cause == "gpu-too-new" and not step and readings.OLD_CARD in seen:
+            cause = "gpu-too-old"
+        severity = "warning" if cause in SLOW_BUT_WORKING else "error"
+        found.setdefault(
+            cause, finding(cause, sighting.line, severity, step or catalogue()[cause].step)
+        )
+    return sorted(found.values(), key=lambda each: each.severity != "error")
+
+
+def _roots_first(causes: list[Finding]) -> Iterator[Finding]:
+    def root_of(cause: str) -> str:
+        above = (each.id for each in causes if cause in catalogue()[each.id].explains)
+        return next(map(root_of, above), cause)
+
+    for root in (each for each in causes if root_of(each.id) == each.id):
+        yield root
+        symptoms = [each for each in causes if each is not root and root_of(each.id) == root.id]
+        yield from (replace(each, because=root.id) for each in symptoms)
+
+
+def _summary(causes: list[Finding], end: str) -> str:
+    if causes:
+        return f"The likeliest cause: {next(_roots_first(causes)).title}."
+    raised = [without_secrets(line).strip() for line in EXCEPTION.findall(end)]
+    if not raised:
+        return "Nothing in this log points to a fault in the GPU set-up."
+    if ABOUT_THE_GPU.search(raised[-1]) and not PROGRAMS_OWN.search(raised[-1]):
+        return (
+            f"This error is not one that wslgpu knows: {raised[-1]}\n"
+            "If `wslgpu verify` passes, the set-up is sound and the fault is the program's."
+        )
+    return f"The fault is not the GPU set-up. It is in the program or its data: {raised[-1]}"

@@ -1,0 +1,73 @@
+"""What the numbers in a message add to its cause."""
+
+from __future__ import annotations
+
+import re
+
+from wslgpu.stacks.builds import compatibility
+from wslgpu.units import numbers
+
+# Where a message about missing code does not name the card, the rest of the log may.
+CARD = "compute capability<:|> {card}"
+OLD_CARD = (
+    "<GTX 6|GTX 7|GTX 9|GTX 10|GT 7|GT 10|Tesla K|Tesla M|Tesla P|Quadro K|Quadro M|Quadro P>"
+)
+FIRST_CURRENT = (7, 5)  # builds have dropped the cards before this, and none after
+
+
+def read(cause: str, values: dict[str, str]) -> tuple[str, str | None]:
+    """The cause, which the numbers may overturn, and a next step if they allow an exact one."""
+    if cause == "gpu-too-new" and "card" in values:
+        return _card_against_build(_capability(values["card"]), values.get("built", ""))
+    if cause == "cudnn-mismatch" and "needed" in values:
+        found, needed = _cudnn(values["found"]), _cudnn(values["needed"])
+        return cause, (
+            f"cuDNN {found} is loaded and {needed} is needed: `python -m pip install "
+            f'"{cudnn_wheel(needed)}"`. If the env has that already, another copy comes first, '
+            "and `wslgpu doctor` shows which."
+        )
+    if cause == "cudnn-missing" and "major" in values:
+        return cause, (
+            f"Install cuDNN {values['major']} in the env. If it is there already, "
+            "`wslgpu doctor --fix` links it."
+        )
+    if cause == "driver-too-old" and values.get("driver", "").isdigit():
+        major, minor = divmod(int(values["driver"]) // 10, 100)
+        return cause, (
+            f"The driver runs CUDA up to {major}.{minor}. Update it (for WSL, in Windows), or "
+            f"install a build for CUDA {major}."
+        )
+    return cause, None
+
+
+def cudnn_wheel(version: str, cuda: str = "") -> str:
+    """The requirement for a cuDNN that a build for `version` accepts."""
+    needed = numbers(version)
+    if needed < (8, 5):  # the first with a wheel; later minors serve earlier builds
+        return "nvidia-cudnn-cu11>=8.5,<9" if needed >= (8,) else f"cudnn=={needed[0]}.*"
+    suffix = cuda.partition(".")[0] or ("11" if needed < (8, 9) else "12")
+    return f"nvidia-cudnn-cu{suffix}=={needed[0]}.{needed[1]}.*"
+
+
+def _cudnn(text: str) -> str:
+    """From 8.6.0, from (8, 6, 0), or from 8600 and 90100."""
+    first, *rest = map(int, re.findall(r"\d+", text))
+    if first >= 1000:
+        return "{}.{}".format(*divmod(first // 100, 100 if first >= 90000 else 10))
+    return f"{first}.{rest[0] if rest else 0}"
+
+
+def _capability(text: str) -> tuple[int, ...]:
+    return numbers(text) if "." in text else divmod(int(text.removeprefix("sm_")), 10)
+
+
+def _card_against_build(card: tuple[int, ...], listing: str) -> tuple[str, str]:
+    built = [_capability(each) for each in re.findall(r"sm_\d+|(?<=\()\d+\.\d(?=\))", listing)]
+    this = f"The card has compute capability {card[0]}.{card[1]}"
+    if card < (min(built) if built else FIRST_CURRENT):
+        return "gpu-too-old", (
+            f"{this}, which this build has dropped. Use an older build or one for an older CUDA: "
+            "`wslgpu apply` picks one that fits."
+        )
+    known = [each for each in compatibility().generations if numbers(each.capability) <= card]
+    return "gpu-too-new", f"{this}. Use a build for CUDA {known[-1].since} or later."

@@ -1,0 +1,1 @@
+"""What `wslgpu doctor` looks at beyond the probe, and the repairs that it makes."""

@@ -1,0 +1,126 @@
+"""All that `doctor` wants to know about a host, in one read-only call."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from wslgpu.onhost import files, layout, record
+from wslgpu.onhost.doctor import environment, interpreter, machine, repairs, shell, windows
+from wslgpu.onhost.doctor.errands import Errand
+from wslgpu.onhost.failure import StepError
+from wslgpu.onhost.probe import Snapshot, conda, disks, driver, take_snapshot
+
+
+@dataclass(frozen=True)
+class Conda:
+    root: str
+    asks_for_terms: bool
+    sees_cuda: bool  # asked only where a CPU build suggests that it does not
+
+
+@dataclass(frozen=True)
+class Examination:
+    snapshot: Snapshot  # its envs are only those that we manage
+    shell_followed: bool
+    settings: list[shell.Setting]  # of a new shell
+    driver: dict[str, driver.Library]  # what its LD_LIBRARY_PATH puts before the system's
+    loader_config: dict[str, shell.Line]  # by the real folder that it lists
+    driver_removal: list[str]  # what apt would take with a Linux driver on WSL
+    has_nvidia_smi: bool
+    environments: list[environment.Environment]
+    sites: dict[str, str]  # of every prefix on the host: its site-packages if it has a framework
+    missing: list[str]  # the names that no env has
+    condas: list[Conda]
+    disks: list[disks.Disk]
+    machine: machine.Machine
+    switches: list[windows.Switch]
+    cards: list[windows.Card]  # asked only when WSL shows no GPU
+
+
+def examine(names: list[str], forget: list[str]) -> Examination:
+    """Of the named envs, or else of all that can be found."""
+    condas = conda.installations(conda.startup_files())
+    everything = _prefixes(condas)
+    named = {name: _named(name, condas) for name in names}
+    chosen = [each for found in named.values() for each in found] if names else everything
+    chosen = list(dict.fromkeys(chosen))
+    login, survey = shell.Shell(list(map(str, chosen)), forget), machine.Survey()
+    snapshot = take_snapshot([str(path) for path in chosen if record.load(path)], [], [])
+    plain, *sessions = login.sessions()
+    found = list(map(environment.examine, chosen, sessions))
+    on_wsl, gpus = snapshot.system.kind == "wsl2", snapshot.driver.answer.gpus
+    path = plain.environment.get("PATH", "")
+    folders = [Path.home(), Path(plain.environment.get("TMPDIR") or "/tmp"), *chosen]
+    has_cpu_build = any("cpu" in build for env in found for build in env.conda_builds.values())
+    sites = {str(each): environment.site_of(each) for each in [*everything, *chosen]}
+    return Examination(
+        snapshot=snapshot,
+        shell_followed=plain.followed,
+        settings=plain.settings,
+        driver=driver.in_folders(plain.environment.get("LD_LIBRARY_PATH", "").split(":")),
+        loader_config=_loader_config(),
+        driver_removal=_driver_removal(snapshot.system.driver_packages if on_wsl else []),
+        has_nvidia_smi=bool(shutil.which("nvidia-smi", path=path)),
+        environments=found,
+        sites={
+            each: site if environment.frameworks_in(site) else "" for each, site in sites.items()
+        },
+        missing=[name for name in names if not named[name]],
+        condas=[_conda(each.root, bool(gpus) and has_cpu_build, plain) for each in condas],
+        disks=disks.examine(folders, False) + [d for d in snapshot.disks if d.windows_drive],
+        machine=survey.result(),
+        switches=windows.switches(path) if on_wsl else [],
+        cards=windows.cards() if on_wsl and not gpus else [],
+    )
+
+
+def _named(name: str, condas: list[conda.Conda]) -> list[Path]:
+    bases = [Path(each.root) for each in condas[:1] if name == "base"]
+    return list(filter(environment.site_of, bases + conda.find_envs([name], condas)))
+
+
+def _prefixes(condas: list[conda.Conda]) -> list[Path]:
+    """Conda's envs and any active one. A base or the system's Python, if it has a framework."""
+    bases = [Path(each.root) for each in condas]
+    homes = [*bases, *(Path.home() / name for name in (".conda", "micromamba"))]
+    active = [os.environ.get(name, "") for name in ("CONDA_PREFIX", "VIRTUAL_ENV")]
+    listed = filter(None, files.read(layout.known_envs()).splitlines() + active)
+    found = [
+        *(env for home in homes for env in sorted(home.glob("envs/[!.]*"))),
+        *map(Path, listed),
+    ]
+    bases += [Path("/usr"), Path("/usr/local")]
+    used = [base for base in bases if environment.frameworks_in(environment.site_of(base))]
+    unique = {path.resolve(): path for path in [*used, *(p for p in found if p not in bases)]}
+    return list(filter(environment.site_of, unique.values()))
+
+
+def _loader_config() -> dict[str, shell.Line]:
+    return {
+        os.path.realpath(line.strip()): shell.Line(str(path), number, line, False, [])
+        for path in [Path("/etc/ld.so.conf"), *Path("/etc/ld.so.conf.d").glob("*.conf")]
+        for number, line in enumerate(files.read(path).split("\n"), start=1)
+        if line.startswith("/")
+    }
+
+
+def _driver_removal(names: list[str]) -> list[str]:
+    with contextlib.suppress(StepError):  # apt is in no state to remove anything
+        return repairs.apt_would_remove(names) if names else []
+    return []
+
+
+def _conda(root: str, in_doubt: bool, session: shell.Session) -> Conda:
+    plugin = "conda-anaconda-tos" in interpreter.distributions(environment.site_of(Path(root)))
+    settings = files.read(f"{root}/.condarc") + files.read(Path.home() / ".condarc")
+    uses_defaults = "defaults" in settings or "channels:" not in settings
+    accepted = any(
+        Path(folder, "tos").exists() for folder in (Path.home() / ".conda", f"{root}/conda-meta")
+    )
+    info = Errand(f"{root}/bin/conda", "info", env=session.environment).output() if in_doubt else ""
+    blind = "virtual packages" in info and "__cuda" not in info
+    return Conda(root, plugin and uses_defaults and not accepted, not blind)

@@ -1,0 +1,83 @@
+# Look-alikes of real logs, under the cause that should come first. `none` is no fault of the set-up.
+no-gpu-access:
+  - "cupy_backends.cuda.api.runtime.CUDARuntimeError: cudaErrorNoDevice: no CUDA-capable device is detected"
+  - "Failed to initialize NVML: GPU access blocked by the operating system"
+gpu-disabled: ["Unable to determine the device handle for GPU0000:01:00.0: Unknown Error"]
+gpu-hidden: ["RuntimeError: CUDA error: invalid device ordinal"]
+libcuda-stub: ["E cuda_driver.cc:266] failed call to cuInit: UNKNOWN ERROR (34)"]
+linux-driver-in-wsl:
+  - "Running on WSL\nMapped /usr/lib/x86_64-linux-gnu/libcuda.so.550.1\nCall to cuInit results in CUDA_ERROR_NO_DEVICE (100)"
+libcuda-not-found:
+  - "/usr/bin/ld: cannot find -lcuda: No such file or directory"
+  - "Could not load library libcudnn_cnn_train.so.8. Error: libcuda.so: cannot open shared object file"
+driver-too-old:
+  - "Call to cuLinkAddData results in UNKNOWN_CUDA_ERROR\nptxas application ptx input, line 9; fatal : Unsupported .version 8.1; current version is '7.8'"
+driver-library-mismatch: ["Error 804: forward compatibility was attempted on non supported HW"]
+driver-stuck-after-suspend: ["Error at driver init: Call to cuInit results in CUDA_ERROR_UNKNOWN (999)"]
+container-toolkit-too-old: ["failed call to cuInit: CUDA_ERROR_NOT_FOUND: named symbol not found"]
+wsl-multi-gpu-init: ["failed call to cuInit: CUDA_ERROR_OUT_OF_MEMORY: out of memory"]
+nvidia-smi-not-on-path: ["sudo: nvidia-smi: command not found"]
+wsl-nvidia-smi-crash: ["run.sh: line 3:  812 Segmentation fault      (core dumped) nvidia-smi"]
+gpu-too-new:
+  - "RTX 4090 with CUDA capability sm_89 is not compatible with the current PyTorch installation.\nThe current PyTorch install supports CUDA capabilities sm_37 sm_50 sm_70."
+  - "Successfully opened libcublas.so.10.0\nname: GeForce RTX 3090\nInternal: Blas GEMM launch failed : m=32"
+gpu-too-old:
+  - "RTX 2080 with CUDA capability sm_75 is not compatible with the current PyTorch installation.\nThe current PyTorch install supports CUDA capabilities sm_80 sm_90."
+  - "Using a Tesla P40\nCUDA error: no kernel image is available for execution on the device"
+  - "device: 0, compute capability: 5.2\nCUDA_ERROR_NO_BINARY_FOR_GPU"
+nccl-failure: ["[E ProcessGroupNCCL.cpp:737] CUDA error: an illegal memory access was encountered"]
+library-path-pollution: ["libcublas.so.11: undefined symbol: cublasLtGetStatusString, version libcublasLt.so.11"]
+user-site-leak:
+  - "File \"/home/a/conda/envs/x/lib/python3.10/runpy.py\"\nImportError: cannot import name 'x' from 'six' (/home/a/.local/lib/python3.10/site-packages/six.py)"
+env-override: ["F parse_flags_from_env.cc:224] Unknown flags in XLA_FLAGS: --xla_gpu_gone=1"]
+cudnn-mismatch:
+  - "cuDNN version incompatibility: PyTorch was compiled  against (9, 1, 0) but found runtime version (9, 0, 0). PyTorch already comes bundled with cuDNN."
+cudnn-missing:
+  - "Could not load dynamic library 'libcudnn.so.8'; dlerror: libcudnn.so.8: cannot open shared object file\nCannot dlopen some GPU libraries."
+cuda-libs-missing:
+  - "TF-TRT Warning: Could not find TensorRT\nCannot dlopen some GPU libraries. Skipping registering GPU devices..."
+  - "RuntimeError: CuPy failed to load libnvrtc.so.12: OSError: libnvrtc.so.12: cannot open shared object file"
+libdevice-missing: ["INTERNAL: libdevice not found at ./libdevice.10.bc\nJIT compilation failed."]
+ptxas-missing: ["XlaRuntimeError: NOT_FOUND: Couldn't find a suitable version of ptxas."]
+ptxas-too-old: ["ptxas fatal   : Value 'sm_89' is not defined for option 'gpu-name'"]
+cuda-wheel-conflict: ["libtorch_cuda.so: undefined symbol: ncclCommRegister"]
+cpu-only-build: ["An NVIDIA GPU may be present on this machine, but a CUDA-enabled jaxlib is not installed."]
+numpy-abi: ["ImportError: numpy.core.multiarray failed to import"]
+keras3-mismatch: ["ModuleNotFoundError: No module named 'tf_keras'"]
+transformers-mismatch: ["ImportError: cannot import name 'TFSegformerModel' from 'transformers'"]
+protobuf-mismatch: ["ImportError: cannot import name 'builder' from 'google.protobuf.internal'"]
+torchvision-mismatch: ["RuntimeError: operator torchvision::nms does not exist"]
+mkl-mismatch: ["OSError: libmkl_intel_lp64.so.2: cannot open shared object file"]
+libtiff-missing: ["from . import _imaging as core\nImportError: libtiff.so.6: cannot open shared object file"]
+libgl-missing: ["ImportError: libgthread-2.0.so.0: cannot open shared object file"]
+libstdcxx-too-old: ["/lib/libstdc++.so.6: version `CXXABI_1.3.15' not found"]
+glibc-execstack: ["libonnx.so: cannot enable executable stack as shared object requires: Invalid argument"]
+gpu-memory:
+  - "XlaRuntimeError: RESOURCE_EXHAUSTED: Out of memory while trying to allocate 8 bytes."
+  - "name: GeForce RTX 2060\nInternal: Blas GEMM launch failed : m=32"
+wsl-pinned-memory: ["Caught RuntimeError in pin memory thread for device 0.\nRuntimeError: CUDA error: out of memory"]
+host-memory: ["Loading checkpoint shards\nKilled\n"]
+shared-memory: ["RuntimeError: unable to write to file </torch_12_34>: No space left on device (28)"]
+compiler-missing: ["error: command 'gcc' failed: No such file or directory"]
+python-headers-missing: ["main.c:4:10: fatal error: Python.h: No such file or directory"]
+compiler-too-new: ["#error -- unsupported GNU version! gcc versions later than 11 are not supported!"]
+nvcc-mismatch: ["Installed CUDA version 11.8 does not match the version torch was compiled with 12.1"]
+disk-full: ["E: You don't have enough free space in /var/cache/apt/archives/."]
+dns-failure:
+  - "[Errno -3] Temporary failure in name resolution\nCould not find a version that satisfies the requirement torch (from versions: none)"
+clock-skew: ["certificate verify failed: certificate is not yet valid"]
+conda-tos: ["CondaToSRejectedError: the channel's terms were rejected"]
+conda-cuda-undetected: ["pytorch-gpu would require __cuda, which is missing on the system"]
+tensorflow-gpu-removed: ['The "tensorflow-gpu" package has been removed!']
+python-unsupported: ["ERROR: Package 'jaxlib' requires a different Python: 3.8.10 not in '>=3.10'"]
+foreign-env-file: ["ResolvePackageNotFound:\n  - ucrt=10.0.1"]
+optimizer-retracing: ["[Compiling module a_inference__update_step_xla_77] Very slow compile?"]
+none:
+  - "Created device /device:GPU:0\nFileNotFoundError: [Errno 2] No such file or directory: 'train.csv'"
+  - "RuntimeError: CUDA error: device-side assert triggered"
+  - "RuntimeError: Expected all tensors to be on the same device, but found cuda:0 and cpu!"
+  - "sudo: unable to resolve host desk: Name unknown\nthe job was killed by its owner"
+  - "/usr/bin/ld: cannot find -lcudafe"
+  - "Could not find cuda drivers on your machine\nCreated device /device:GPU:0 with 9 MB memory"
+  - "Allocator (GPU_0_bfc) ran out of memory trying to allocate 2GiB. The caller indicates that this is not a failure"
+  - ""

@@ -1,0 +1,120 @@
+import io
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from wslgpu.cli.main import main
+from wslgpu.data import read_yaml
+from wslgpu.diagnosis.checks import causes_of
+from wslgpu.diagnosis.findings import catalogue
+from wslgpu.diagnosis.logs import scanning
+from wslgpu.diagnosis.logs.explaining import explain
+from wslgpu.onhost.verify.results import Check
+
+LOGS = read_yaml(Path(__file__).with_name("logs.yaml"))
+NOISE = (
+    "E cuda_dnn.cc:9261] Unable to register cuDNN factory: one has already been registered\n"
+    "I cuda_executor.cc:887] could not open file to read NUMA node: /sys/bus/pci/numa_node\n"
+    "W Could not load dynamic library 'libnvinfer.so.7'; dlerror: cannot open shared object file\n"
+)
+MISMATCH = "Loaded runtime CuDNN library: 8.1.0 but source was compiled with: 8.6.0.\n"
+
+
+def explained(log):
+    return explain(io.BytesIO(log if isinstance(log, bytes) else log.encode()))
+
+
+def causes(log):
+    return [found.id for found in explained(log).findings if found.severity != "info"]
+
+
+@pytest.mark.parametrize(("cause", "log"), [(c, log) for c, logs in LOGS.items() for log in logs])
+def test_the_cause_comes_first_however_the_log_was_saved(cause, log):
+    text = NOISE + log
+    coloured = "".join(f"\x1b[1;31m{word}\x1b[0m " for word in text.split(" "))
+    forms = [text, coloured, text.replace("\n", ""), text.replace("\n", "\r\n").encode("utf-16")]
+    assert [(causes(form) or ["none"])[0] for form in forms] == [cause] * len(forms)
+
+
+def test_every_cause_that_a_log_can_show_has_an_example():
+    with_signs = {cause for cause, known in catalogue().items() if known.signs or known.hints}
+    assert with_signs - {"harmless"} == LOGS.keys() - {"none"}
+
+
+def test_noise_is_called_harmless():
+    (found,) = explained(NOISE).findings
+    assert (found.id, found.severity) == ("harmless", "info")
+    assert len(found.evidence.splitlines()) == 3
+
+
+def test_a_symptom_follows_its_root_cause_wherever_it_is_in_the_log():
+    found = explained("No CUDA GPUs are available\nThe NVIDIA driver on your system is too old")
+    assert [(each.id, each.because) for each in found.findings] == [
+        ("driver-too-old", ""),
+        ("gpu-hidden", "driver-too-old"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("log", "step"),
+    [
+        (MISMATCH, "nvidia-cudnn-cu11==8.6.*"),
+        ("Found cuDNN version 8907, but JAX was built against version 90100", "cu12==9.1.*"),
+        ("driver on your system is too old (found version 11040)", "CUDA up to 11.4"),
+        ("with CUDA capability sm_120 is not compatible with the current PyTorch", "CUDA 12.8 or"),
+        ("libcudnn_ops.so.9: cannot open shared object file", "Install cuDNN 9"),
+    ],
+)
+def test_the_numbers_are_read(log, step):
+    assert step in explained(log).findings[0].fix
+
+
+@pytest.mark.parametrize(
+    ("log", "summary"),
+    [
+        (
+            NOISE + "KeyError: 'label'\n",
+            "not the GPU set-up. It is in the program or its data: Key",
+        ),
+        ("RuntimeError: CUDA error: device-side assert triggered", "not the GPU set-up"),
+        ("RuntimeError: CUDA error: misaligned address", "not one that wslgpu knows"),
+        ("Epoch 1/2", "Nothing in this log"),
+    ],
+)
+def test_with_no_cause_it_says_what_it_can(log, summary):
+    assert summary in explained(log).summary
+
+
+def test_a_message_across_two_blocks_of_a_long_log_is_found():
+    filler = b"step 12 loss 0.25\n" * scanning.BLOCK
+    log = io.BytesIO(filler[: 2 * scanning.BLOCK - 30] + b"\n" + MISMATCH.encode() + filler[:999])
+    assert explain(log).findings[0].evidence == MISMATCH.strip()
+
+
+def test_the_command_reads_stdin_and_hides_credentials():
+    log = "pip -i https://ana:s3cr3t@index.example/?token=s3cr3t failed: No space left on device"
+    result = CliRunner().invoke(main, ["explain", "-", "--json"], input=log)
+    assert json.loads(result.stdout)["findings"][0]["id"] == "disk-full"
+    assert "s3cr3t" not in result.stdout
+
+
+def test_the_command_names_a_file_that_is_not_there():
+    result = CliRunner().invoke(main, ["explain", "gone.log"])
+    assert result.exit_code == 2
+    assert "gone.log" in result.stderr
+
+
+def test_the_command_does_not_import_pyinfra():
+    command = [sys.executable, "-X", "importtime", "-m", "wslgpu", "explain", "-"]
+    done = subprocess.run(command, input=MISMATCH, capture_output=True, text=True, check=True)
+    assert "[cudnn-mismatch]" in done.stdout
+    assert "pyinfra" not in done.stderr
+
+
+def test_a_failed_check_is_explained():
+    failed = Check("conv", "gpu:0", "failed", reason=MISMATCH)
+    assert [found.id for found in causes_of("gym", [failed])] == ["cudnn-mismatch", "check-failed"]

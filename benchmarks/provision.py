@@ -1,26 +1,16 @@
 """Times wslgpu against its peers on a throwaway host. As root, from the repository:
 
-.venv/bin/python -m benchmarks.provision [install] [no-change] [verify]
+.venv/bin/python -m benchmarks.provision [install] [verify]
 """
 
-import contextlib
-import os
 import shutil
-import statistics
-import subprocess
-import sys
-import tempfile
-import time
-from pathlib import Path
 
-from tests.hosts import images, wsl
-from tests.hosts.controller import DEPLOY, REPOSITORY, Controller
-from tests.hosts.host import HOME, Host
+from benchmarks.harness import PREFIX, compare, main, succeeded
+from tests.hosts.controller import REPOSITORY
+from tests.hosts.host import HOME
 from wslgpu.stacks import presets
 from wslgpu.store import addresses
 
-PREFIX = f"{HOME}/conda/envs/gym"
-SIZES = f"find {PREFIX} -type f ! -name '*.pyc' ! -name '*.h' -printf '%p %s\\n' | sort | cksum"
 FIRST_OPERATION = {
     "gym": "import tensorflow as tf; tf.matmul(tf.ones((2, 2)), tf.ones((2, 2))).numpy()",
     "torch": "import torch; (torch.ones(2, 2) @ torch.ones(2, 2)).numpy()",
@@ -29,34 +19,9 @@ FIRST_OPERATION = {
 MODEL_STEPS = ("resunet-step", "segformer-step", "weights-reload", "segformer-load")
 
 
-def compare(title, rounds, contestants, prepare=lambda: None):
-    """Takes turns, and prints each median as a multiple of the first's."""
-    seconds = {name: [] for name in contestants}
-    for _ in range(rounds):
-        for name, work in contestants.items():
-            prepare()
-            began = time.perf_counter()
-            excluded = work()
-            seconds[name].append(
-                time.perf_counter() - began - (excluded if type(excluded) is float else 0)
-            )
-    medians = {name: statistics.median(times) for name, times in seconds.items()}
-    report = [f"{title}, median of {rounds}"]
-    for name, median in medians.items():
-        spread = f"{min(seconds[name]):.2f} to {max(seconds[name]):.2f}"
-        report.append(
-            f"  {name:34}{median:7.2f} s  {median / next(iter(medians.values())):5.2f}x  ({spread})"
-        )
-    print("\n".join(report), file=sys.__stdout__, flush=True)
-
-
-def succeeded(result):
-    assert result.code == 0, result
-    return result
-
-
-def install(host, controller):
+def install(bench):
     """Conda's base and the gym env, with nothing cached on either side."""
+    host, controller = bench.host(), bench.controller
     shutil.copytree(REPOSITORY, host.root / "opt/wslgpu", ignore=shutil.ignore_patterns(".*"))
     host.as_root("cd /opt/wslgpu; python3 scripts/bootstrap.py; python3 -m compileall -q src")
     controller.lab(host, envs={})
@@ -88,39 +53,10 @@ def install(host, controller):
         "wslgpu apply, over SSH": lambda: succeeded(controller.apply("--store", store)),
     }
     compare("Cold install", 3, contestants, wipe)
-    wipe()
 
 
-def no_change(host, controller):
-    controller.lab(host)
-    succeeded(controller.apply())
-    expected = controller.folder / "expected"
-    expected.mkdir()
-    listing = f"ls -d {PREFIX}/conda-meta/*.json {PREFIX}/lib/python3.11/site-packages/*.dist-info"
-    (expected / "packages").write_text(host.run(f"{listing}; {SIZES}"))
-    for pattern in (
-        "_wslgpu_hook.p[yt]*",
-        "pyvenv.cfg",
-        ".wslgpu/settings.json",
-        "wslgpu-gym/kernel.json",
-    ):
-        for path in host.home.rglob(pattern):
-            shutil.copy(path, expected)
-    peer = [REPOSITORY / "inventory/lab.py", Path(__file__).with_name("plain_pyinfra.py"), "-y"]
-    peer += ["--data", f"expected={expected}", "--data", f"sizes_command={SIZES}"]
-    before = host.fingerprint()
-    contestants = {
-        "wslgpu apply": lambda: succeeded(controller.apply()),
-        f"pyinfra {DEPLOY.name}": lambda: succeeded(
-            controller.pyinfra("-y", "--data", "verify=false")
-        ),
-        "plain pyinfra operations": lambda: succeeded(controller.run("pyinfra", *peer)),
-    }
-    compare("No change, over SSH", 9, contestants)
-    assert host.fingerprint() == before
-
-
-def verify(host, controller):
+def verify(bench):
+    host, controller = bench.host(), bench.controller
     for preset, first_operation in FIRST_OPERATION.items():
         controller.lab(host, gpu="none", envs={preset: {"preset": preset}})
         succeeded(controller.wslgpu("apply"))
@@ -138,24 +74,5 @@ def verify(host, controller):
         host.run("rm -rf conda/envs .cache")
 
 
-def main(names):
-    benchmarks = {"install": install, "no-change": no_change, "verify": verify}
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    with tempfile.TemporaryDirectory(dir="/var/tmp") as scratch:
-        folder = Path(scratch)
-        cache = Path(os.environ.get("WSLGPU_TEST_CACHE", folder))
-        subprocess.run(
-            ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", folder / "key"], check=True
-        )
-        host = Host(images.build(13, cache), folder / "host", folder / "key")
-        try:
-            wsl.disguise(host)
-            with contextlib.redirect_stdout(None):  # the controller prints each result
-                for name in names or benchmarks:
-                    benchmarks[name](host, Controller(folder / name, cache))
-        finally:
-            host.stop()
-
-
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main(install, verify)

@@ -13,3 +13,4 @@ groups:
 hosts:
   desk-1: {address: desk-1.example, user: lab, key: ~/.ssh/id_ed25519}
   bench-[01:03]: {address: "bench-[01:03].example", user: lab, groups: [vision]}
+  laptop-[01:20]: {user: lab, wsl: default}  # Windows' SSH, then wsl.exe

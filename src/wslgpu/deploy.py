@@ -16,7 +16,7 @@ from wslgpu.errors import UsageError, did_you_mean
 from wslgpu.report.model import EXIT_CODES
 from wslgpu.run.provisioning import Provisioning
 from wslgpu.run.shared import Run
-from wslgpu.run.under_pyinfra import closing_table, usage_errors
+from wslgpu.run.under_pyinfra import prepare_without_holding_up, usage_errors
 
 
 @deploy("wslgpu")
@@ -38,25 +38,27 @@ def wsl_gpu(
     }
     with usage_errors():
         provisioning = _provisioning(run, host, options)
-    if pyinfra.is_cli:
-        closing_table(state)
-    has_work = provisioning.prepare()
     report = provisioning.report
-    if pyinfra.is_cli:
-        for change in report.changes:
+
+    def prepare() -> bool:
+        has_work = provisioning.prepare()
+        for change in report.changes if pyinfra.is_cli else []:
             host.log(f"will {change}")
+        if report.verdict != "busy" and EXIT_CODES[report.verdict]:
+            state.failed_hosts.add(host)  # pyinfra --dry runs no operation that could fail
+        return has_work
+
+    prepared = prepare_without_holding_up(state, host, prepare)
 
     def carry_out(state: State, host: Host) -> bool:
-        if has_work:
+        if prepared.get():
             run.library(options["lab"]).save_new_locks()
             provisioning.carry_out()
         # Under pyinfra this sets the exit code. Our own command goes by the report.
         return not (pyinfra.is_cli and EXIT_CODES[report.verdict])
 
-    if not dry_run and (has_work or EXIT_CODES[report.verdict]):
+    if not dry_run and (not prepared.ready() or prepared.get() or EXIT_CODES[report.verdict]):
         python.call(function=carry_out, name="Provision and verify")
-    if report.verdict in ("refused", "failed", "unreachable"):
-        state.failed_hosts.add(host)  # pyinfra --dry runs no operation that could fail
 
 
 def _provisioning(run: Run, host: Host, options: dict[str, Any]) -> Provisioning:

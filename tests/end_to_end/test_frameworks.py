@@ -44,7 +44,8 @@ def assert_its_own_cudnn_wins(host, env):
     host.run(
         f"mkdir stale; ln conda/envs/{env}/lib/python3.12/site-packages/nvidia/cudnn/lib/* stale"
     )
-    script = f"import {env}, ctypes; ctypes.CDLL('libcudnn_ops.so.9'); print(open('/proc/self/maps').read())"
+    script = f"import {env}, ctypes; ctypes.CDLL('libcudnn_ops.so.9')"
+    script += "; print(open('/proc/self/maps').read())"
     maps = host.run(f'LD_LIBRARY_PATH=~/stale conda/envs/{env}/bin/python -c "{script}"')
     assert "nvidia/cudnn/lib/libcudnn_ops" in maps
     assert "/stale/" not in maps

@@ -3,14 +3,12 @@
 import hashlib
 import shutil
 import subprocess
-import tarfile
-from pathlib import Path
 
 import pytest
 
+from tests.hosts import programs
 from tests.hosts.host import HOME
 from tests.servers import serving_folder
-from wslgpu.stacks import presets
 
 pytestmark = pytest.mark.hosts
 RECIPE = """
@@ -23,23 +21,15 @@ installer_filename: Miniconda3.sh
 
 
 @pytest.fixture(scope="module")
-def installer(cache, host_with_conda):
-    """`host_with_conda` has put micromamba in the store."""
-    script, folder = cache / "Miniconda3.sh", cache / "constructor"
+def installer(cache):
+    script = cache / "Miniconda3.sh"
     if not script.exists():
-        (micromamba,) = presets.shipped_lock("tools").conda
-        with tarfile.open(cache / "wslgpu/store" / micromamba.sha256 / micromamba.file) as package:
-            folder.mkdir(exist_ok=True)
-            (folder / "micromamba").write_bytes(package.extractfile("bin/micromamba").read())
-        (folder / "micromamba").chmod(0o755)
-        (folder / "construct.yaml").write_text(RECIPE)
-        for command in (
-            "./micromamba create -yq --no-rc -r ./root -p ./env -c conda-forge constructor",
-            "env/bin/constructor --conda-exe env/standalone_conda/conda.exe --cache-dir cache .",
-        ):
-            subprocess.run(f"export HOME=$PWD; {command}", shell=True, cwd=folder, check=True)
-        Path(folder, script.name).rename(script)
-        shutil.rmtree(folder)
+        env = programs.from_conda_forge("constructor", cache)
+        (env / "construct.yaml").write_text(RECIPE)
+        build = "bin/constructor --conda-exe standalone_conda/conda.exe --cache-dir cache ."
+        subprocess.run(f"HOME=$PWD {build}", shell=True, cwd=env, check=True)
+        (env / script.name).rename(script)
+        shutil.rmtree(env)
     return script
 
 

@@ -43,6 +43,8 @@ class Result:
 
 
 class Controller:
+    PYINFRA = (REPOSITORY / "inventory/lab.py", DEPLOY)
+
     def __init__(self, folder: Path, cache: Path):
         self.folder = folder / "lab"
         self.folder.mkdir(parents=True)
@@ -54,7 +56,11 @@ class Controller:
         self.env = {**inherited, "HOME": str(folder / "home"), "XDG_CACHE_HOME": str(cache)}
 
     def lab(self, *hosts, **keys):
-        named = {f"pc-{number}": host.login for number, host in enumerate(hosts, start=1)}
+        """A host is a running one, or its entry."""
+        named = {
+            f"pc-{number}": getattr(host, "login", host)
+            for number, host in enumerate(hosts, start=1)
+        }
         (self.folder / "lab.yaml").write_text(
             yaml.safe_dump({"hosts": named, **keys}, sort_keys=False)
         )
@@ -93,4 +99,4 @@ class Controller:
         return self.wslgpu("apply", "--no-verify", *arguments, **env)
 
     def pyinfra(self, *arguments):
-        return self.run("pyinfra", REPOSITORY / "inventory/lab.py", DEPLOY, *arguments)
+        return self.run("pyinfra", *self.PYINFRA, *arguments)

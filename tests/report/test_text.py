@@ -25,11 +25,13 @@ def test_the_exit_code(verdicts, code):
 def test_one_cause_on_several_hosts_is_told_once_and_they_are_named_for_the_next_try():
     stub = finding("libcuda-stub", "the evidence")
     hosts = [HostReport(name, "refused", findings=[stub]) for name in ("a", "b")]
-    text = unstyle(render(Report(hosts=[*hosts, HostReport("c", "verified")], log="/a.log")))
+    text = unstyle(
+        render(Report(hosts=[*hosts, HostReport("c", "verified")], log="/a.log"), "retry a b")
+    )
     assert text.count("the evidence") == 1
     assert "error on a, b:" in text
     assert "Log: /a.log" in text
-    assert text.endswith("for these only: a b")
+    assert text.endswith("run this: retry a b")
 
 
 def test_a_success_ends_with_what_to_type():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -9,12 +10,28 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
+from wslgpu.errors import UsageError
+
 if TYPE_CHECKING:
+    from wslgpu.diagnosis.findings import Finding
     from wslgpu.report.model import Report
     from wslgpu.run.fleet import Fleet
 
-hosts = click.argument("hosts", nargs=-1, metavar="[HOST]...")
 lab = click.option("-f", "--file", "lab", metavar="LAB", help="The lab file. [default: ./lab.yaml]")
+
+
+html = click.option(
+    "--html",
+    metavar="FILE",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    help="Also write the report as a page.",
+    expose_value=False,
+    callback=lambda context, _, path: context.meta.update(html=path),
+)
+
+
+def hosts(command: Callable[..., Any]) -> Callable[..., Any]:
+    return click.argument("hosts", nargs=-1, metavar="[HOST]...")(html(command))
 
 
 def output(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -30,10 +47,15 @@ def name_or_prefix(env: str) -> str:
     return Path(env).resolve().as_posix() if is_relative else env
 
 
-def open_fleet(lab: str | None, names: Sequence[str]) -> Fleet:
+def make_cooperative() -> None:
+    """Before anything imports ssl or subprocess."""
     from gevent import monkey
 
     monkey.patch_all()
+
+
+def open_fleet(lab: str | None, names: Sequence[str]) -> Fleet:
+    make_cooperative()
     from wslgpu.run.fleet import Fleet
 
     return Fleet(lab, names)
@@ -43,5 +65,45 @@ def finish(report: Report, as_json: bool) -> NoReturn:
     from wslgpu.onhost.boot import to_json
     from wslgpu.report import text
 
-    click.echo(to_json(report, indent=1) if as_json else text.render(report))
+    context = click.get_current_context()
+    retry = _again_for(report.unfinished, context)
+    click.echo(to_json(report, indent=1) if as_json else text.render(report, retry))
+    if path := context.meta.get("html"):
+        from wslgpu.report import page
+
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(page.render(report, retry), "utf-8", "replace")
+        except OSError as error:
+            raise UsageError(f"{path}: {error.strerror}. Give --html another place.") from error
     sys.exit(report.exit_code)
+
+
+def finish_with_findings(
+    findings: list[Finding], fields: dict[str, Any], closing: list[str], as_json: bool
+) -> NoReturn:
+    """For a command that involves no host. `fields` are for the JSON and `closing` for people."""
+    from wslgpu.onhost.boot import to_json
+    from wslgpu.report import summary, text
+    from wslgpu.report.model import SCHEMA
+
+    findings = summary.worst_first(findings)
+    if as_json:
+        click.echo(to_json({"schema": SCHEMA, "findings": findings, **fields}, indent=1))
+    else:
+        blocks = [*(text.describe(found, []) for found in findings), closing]
+        click.echo("\n\n".join(map("\n".join, blocks)))
+    sys.exit(any(found.severity == "error" for found in findings))
+
+
+def _again_for(names: list[str], context: click.Context) -> str:
+    """This command as it was given, but for those hosts alone."""
+    if not names or "hosts" not in context.params:
+        return ""
+    words = ["wslgpu", str(context.info_name)]
+    for parameter in context.command.params:
+        value = names if parameter.name == "hosts" else context.params.get(str(parameter.name))
+        flag = parameter.opts[:1] if isinstance(parameter, click.Option) else []
+        for item in value if isinstance(value, list | tuple) else filter(None, [value]):
+            words += flag if item is True else [*flag, str(item)]
+    return shlex.join(words)

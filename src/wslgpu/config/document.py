@@ -14,14 +14,14 @@ Place = tuple[str | int, ...]  # the keys and indexes that lead to a value
 MOST_BYTES, MOST_VALUES, DEEPEST = 4 << 20, 200_000, 30
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most_bytes: int = MOST_BYTES) -> str:
     try:
         with path.open("rb") as stream:
-            content = stream.read(MOST_BYTES + 1)
+            content = stream.read(most_bytes + 1)
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}. Check the path.") from error
-    if len(content) > MOST_BYTES:
-        raise UsageError(f"{path}: over {MOST_BYTES >> 20} MiB. Is this the right file?")
+    if len(content) > most_bytes:
+        raise UsageError(f"{path}: over {most_bytes >> 20} MiB. Is this the right file?")
     # What is pasted from a web page often has no-break spaces.
     return content.decode(json.detect_encoding(content), "replace").replace("\u00a0", " ")
 

@@ -46,7 +46,7 @@ def read_lab(path: Path) -> Lab:
         for name, address in zip(names, addresses, strict=True):
             if name in hosts:
                 raise document.error(("hosts", pattern), f"`{name}` appears twice. Keep one.")
-            login = (address, keys.get("port"), keys.get("user"), key)
+            login = (address, keys.get("port"), keys.get("user"), key, keys.get("wsl"))
             hosts[name] = Target(name, spec, *login, groups=tuple(host.groups))
     _catch_misspelt_groups(lab, document)
     return Lab(path.absolute(), _spec(_merged(lab), folder), hosts)

@@ -93,6 +93,10 @@ class Group(Settings):
     port: Annotated[int, Field(ge=1, le=65535)] | None = None
     user: Line | None = None
     key: Line | None = None
+    wsl: (
+        Annotated[Name, _matching(r"(?!(true|false|yes|no)$).*", "a distro: write `default`")]
+        | None
+    ) = None
 
 
 class Host(Group):

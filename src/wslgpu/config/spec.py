@@ -7,6 +7,7 @@ from pathlib import Path
 
 from wslgpu.errors import UsageError, did_you_mean
 from wslgpu.stacks import presets
+from wslgpu.stacks.lock import Artifact
 
 CONDAS = ("conda-forge", "miniconda")
 GPU_MODES = ("auto", "required", "none")
@@ -30,6 +31,10 @@ class Installer:
     url: str = "https://repo.anaconda.com/miniconda/Miniconda3-py313_26.5.3-1-Linux-x86_64.sh"
     sha256: str = "7358a5961dc6a4941d087281cd70313728fcc68695735e18a337321bc31c7f51"
 
+    @property
+    def artifact(self) -> Artifact:
+        return Artifact("miniconda", "", "miniconda.sh", self.sha256, 0)
+
 
 @dataclass(frozen=True)
 class Spec:
@@ -50,6 +55,7 @@ class Target:
     port: int | None = None
     user: str | None = None
     key: Path | None = None
+    wsl: str | None = None  # a distro of the Windows at that address
     groups: tuple[str, ...] = ()
 
 

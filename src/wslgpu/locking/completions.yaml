@@ -33,6 +33,9 @@
 - when: [tensorflow<2.18, numpy>=2]
   limits: [numpy<2]
   why: this TensorFlow was built for NumPy 1
+- when: [tensorflow<2.23, numpy>=2.6]
+  limits: [numpy<2.6]
+  why: this TensorFlow cannot be imported with later NumPy
 - when: [tensorflow<2.6, numpy>=1.20]
   limits: [numpy<1.24]
   why: this TensorFlow uses names that NumPy 1.24 removed

@@ -27,7 +27,7 @@ PASSES = 3  # removing one package can take files that another shares
 def artifacts(step: Step) -> list[Artifact]:
     """Every file that the step could want."""
     if isinstance(step, Miniconda):
-        return [_installer(step)]
+        return [step.installer.artifact]
     if isinstance(step, Install):
         tools = presets.shipped_lock("tools")
         return [*tools.conda, *tools.wheels, *step.lock.conda, *step.lock.wheels]
@@ -35,9 +35,9 @@ def artifacts(step: Step) -> list[Artifact]:
 
 
 def start_downloads(step: Step, courier: Courier) -> None:
-    if isinstance(step, Miniconda) and courier.lacking([_installer(step)]):
-        courier.store.request(_installer(step), lambda: step.installer.url)
-        courier.send([_installer(step)])
+    if isinstance(step, Miniconda) and courier.lacking([step.installer.artifact]):
+        courier.store.request_installer(step.installer)
+        courier.send([step.installer.artifact])
     if isinstance(step, Install):
         _request(step, step.delta, courier)
 
@@ -45,7 +45,7 @@ def start_downloads(step: Step, courier: Courier) -> None:
 @operation()
 def miniconda(step: Miniconda, courier: Courier) -> Commands:
     start_downloads(step, courier)
-    (script,) = courier.receive([_installer(step)])
+    (script,) = courier.receive([step.installer.artifact])
     yield OnHost(PATIENCE, prefix.claim, step.root, "miniconda", [], [])
     yield OnHost(PATIENCE, installer.install, step.root, script)
     yield OnHost(PATIENCE, prefix.finish, step.root, "miniconda", [], [], {})
@@ -100,7 +100,3 @@ def _request(step: Install, delta: Delta, courier: Courier) -> None:
         store.request_wheels(courier.lacking(tools.wheels), tools.python)
         store.request_wheels(courier.lacking(delta.wheels), step.lock.python, step.index_options)
         courier.send([*tools.wheels, *delta.wheels])
-
-
-def _installer(step: Miniconda) -> Artifact:
-    return Artifact("miniconda", "", "miniconda.sh", step.installer.sha256, 0)

@@ -43,6 +43,9 @@ class HostReport:
     user: str = ""
     driver: str = ""
     gpus: list[Gpu] = field(default_factory=list)
+    windows_account: str = ""
+    machine: str = ""  # the name of the machine, if it is the one that wslgpu ran on
+    time: str = ""  # in UTC
 
 
 @dataclass
@@ -51,6 +54,10 @@ class Report:
     hosts: list[HostReport] = field(default_factory=list)
     dry_run: bool = False
     log: str = ""  # empty if nothing was worth keeping
+
+    @property
+    def unfinished(self) -> list[str]:
+        return [host.host for host in self.hosts if EXIT_CODES[host.verdict]]
 
     @property
     def exit_code(self) -> int:

@@ -5,43 +5,42 @@ from __future__ import annotations
 import re
 import shlex
 import textwrap
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 
 from click import style, unstyle
 
 from wslgpu.diagnosis.findings import Finding
 from wslgpu.onhost.verify.results import Check
+from wslgpu.report import summary
 from wslgpu.report.model import EXIT_CODES, EnvReport, HostReport, Report
 
 COLOURS = {"error": "red", "warning": "yellow", "failed": "red", "skipped": "yellow"}
 COLOUR_OF_EXIT = {0: "green", 1: "red", 3: "yellow"}
-SEVERITIES = ("error", "warning", "info")
 IN_DETAIL = 3  # with more hosts, the checks that passed are left to the JSON
 
 
-def render(report: Report) -> str:
+def render(report: Report, retry: str = "") -> str:
+    """`retry` is the command for the hosts that are not done."""
     detailed = len(report.hosts) <= IN_DETAIL
     blocks = [list(_host(host, report.dry_run, detailed)) for host in report.hosts]
-    sufferers: dict[Finding, list[str]] = {}
-    for host in report.hosts:
-        for found in host.findings:
-            sufferers.setdefault(found, []).append(host.host)
-    for found in worst_first(sufferers):
-        blocks.append(describe(found, sufferers[found] if len(report.hosts) > 1 else []))
-    blocks += [_summary(report), list(_next(report))]
+    blocks += [_group(group, len(report.hosts) > 1) for group in summary.groups(report)]
+    blocks += [_summary(report), list(_next(report, retry))]
     return "\n\n".join("\n".join(block) for block in blocks if block)
-
-
-def worst_first(findings: Iterable[Finding]) -> list[Finding]:
-    return sorted(findings, key=lambda found: SEVERITIES.index(found.severity))
 
 
 def describe(found: Finding, hosts: list[str]) -> list[str]:
     label = style(found.severity, fg=COLOURS.get(found.severity), bold=True)
-    where = f" on {', '.join(hosts)}" if hosts else ""
+    heading = f"{' on ' * bool(hosts)}{', '.join(hosts)}: {found.title} [{found.id}]"
     body = f"{found.evidence}\n{'Note' if found.severity == 'info' else 'Fix'}: {found.fix}"
-    return [f"{label}{where}: {found.title} [{found.id}]", textwrap.indent(_plain(body), "  ")]
+    return [label + _plain(heading), textwrap.indent(_plain(body), "  ")]
+
+
+def _group(group: summary.Group, name_hosts: bool) -> list[str]:
+    hosts = list(dict.fromkeys(host for each in group.evidence.values() for host in each))
+    differs = len(hosts) > 1 and len(group.evidence) > 1
+    lines = [f"{', '.join(each)}: " * differs + text for text, each in group.evidence.items()]
+    return describe(replace(group.finding, evidence="\n".join(lines)), hosts if name_hosts else [])
 
 
 def table(rows: list[list[str]], indent: str = "") -> list[str]:
@@ -80,31 +79,31 @@ def _libraries(env: EnvReport) -> Iterator[str]:
 
 
 def _summary(report: Report) -> list[str]:
-    rows = [[style(title, bold=True) for title in ("HOST", "GPU", "DRIVER", "ENVS", "VERDICT", "")]]
-    for host in report.hosts:
-        cards = Counter(gpu.name.removeprefix("NVIDIA ") for gpu in host.gpus)
-        gpus = ", ".join(f"{n} x {name}" if n > 1 else name for name, n in cards.items())
-        envs = ", ".join(f"{env.name} ({env.lock})" if env.lock else env.name for env in host.envs)
-        code = EXIT_CODES[host.verdict]
-        causes = worst_first(host.findings)
-        cells = [_plain(cell) or "-" for cell in (host.host, gpus, host.driver, envs)]
-        verdict = style(host.verdict, fg=COLOUR_OF_EXIT[code], bold=True)
-        rows.append([*cells, verdict, causes[0].id if code and causes else ""])
-    return table(rows)
+    titles = ("HOST", "ACCOUNT", "GPU", "DRIVER", "STACK", "VERDICT", "CAUSE")
+    lines = [[style(title, bold=True) for title in titles]]
+    for row in summary.rows(report):
+        host = row.host
+        cells = [
+            _plain(c) or "-" for c in (host.host, row.account, row.gpus, host.driver, row.stack)
+        ]
+        verdict = style(host.verdict, fg=COLOUR_OF_EXIT[EXIT_CODES[host.verdict]], bold=True)
+        lines.append([*cells, verdict, _plain(row.cause)])
+    return table(lines)
 
 
-def _next(report: Report) -> Iterator[str]:
+def _next(report: Report, retry: str) -> Iterator[str]:
     if report.log:
         yield f"Log: {report.log}"
-    troubled = [host.host for host in report.hosts if EXIT_CODES[host.verdict]]
-    if troubled:
-        only = f", for these only: {shlex.join(troubled)}" if len(report.hosts) > 1 else ""
-        yield f"Next: follow the fixes above, then run the same command again{only}"
+    if report.unfinished:
+        only = retry and len(report.unfinished) < len(report.hosts)
+        again = f"this: {_plain(retry)}" if only else "it again"
+        yield f"Next: follow the fixes above, then run {again}"
     elif report.dry_run:
         yield "Nothing was changed."
-    for host in report.hosts[:1] if not troubled and not report.dry_run else []:
-        for env in filter(lambda env: env.activation, host.envs):
-            yield f"Next, in a new shell: conda activate {shlex.quote(_plain(env.activation))}"
+    else:
+        for env in report.hosts[0].envs if report.hosts else []:
+            if env.activation:
+                yield f"Next, in a new shell: conda activate {shlex.quote(_plain(env.activation))}"
 
 
 def _plain(text: str) -> str:

@@ -6,8 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from pyinfra.connectors.sshuserclient.client import get_ssh_config
+
 from wslgpu.config.spec import Lab, Target, open_lab
 from wslgpu.run.under_pyinfra import usage_errors
+from wslgpu.windows.wsl_exe import DEFAULT
 
 Hosts = list[tuple[str, dict[str, Any]]]
 
@@ -28,15 +31,25 @@ def select(lab: Lab, names: Sequence[str]) -> Hosts:
         members = {n: host for n, host in lab.hosts.items() if name in (n, *host.groups)}
         user, _, address = name.rpartition("@") if name[:1] != "@" else ("", "", "")
         targets |= members or {name: Target(name, lab.spec, address or None, user=user or None)}
-    return [(name, _data(target, lab)) for name, target in targets.items()]
+    return [(_spelling(target), _data(target, lab)) for target in targets.values()]
+
+
+def _spelling(target: Target) -> str:
+    """The connector gives the host its plain name back, and takes the distro from its data."""
+    return f"@wsl/{DEFAULT}/{target.name}" if target.wsl and target.name[0] != "@" else target.name
 
 
 def _data(target: Target, lab: Lab) -> dict[str, Any]:
+    # pyinfra's default would override a stricter choice in ~/.ssh/config.
+    config = get_ssh_config()
+    policy = config and config.lookup(target.address or target.name).get("stricthostkeychecking")
     data = {
+        "ssh_strict_host_key_checking": policy == "yes" and policy,
         "lab": lab.path and str(lab.path),
         "ssh_hostname": None if target.name.startswith("@") else target.address,
         "ssh_port": target.port,
         "ssh_user": target.user,
+        "wsl_distro": target.wsl,
         "ssh_key": target.key and str(target.key),
     }
     return {key: value for key, value in data.items() if value}

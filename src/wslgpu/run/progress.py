@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -87,3 +88,7 @@ class LiveProgress(Progress):
         )
         self._live.start()
         self._live.update(Text("\n".join(lines)), refresh=True)
+
+
+def progress_for_stderr(downloads: Callable[[], tuple[int, int]]) -> Progress:
+    return (LiveProgress if sys.stderr.isatty() else Progress)(downloads)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,6 +12,7 @@ from pyinfra.api import Host
 from wslgpu.config.spec import Spec
 from wslgpu.diagnosis import host as host_checks
 from wslgpu.diagnosis.findings import errors
+from wslgpu.errors import Problem
 from wslgpu.onhost.probe import Snapshot
 from wslgpu.operations import prefixes, system
 from wslgpu.operations.courier import Courier
@@ -90,8 +92,13 @@ class Provisioning(Visit):
                 prefixes.start_downloads(step, courier)
             for step in made.steps:
                 self.begin(step.title)
-                self._take_and_retry(step, courier, as_root)
-                self.report.changes += step.changes
+                try:
+                    self._take_and_retry(step, courier, as_root)
+                    self.report.changes += step.changes
+                except Problem as problem:
+                    if problem.findings[0].id != "apt-offline":
+                        raise
+                    self.report.findings.append(replace(problem.findings[0], severity="warning"))
         if self.verify:
             idle = [env for env in self.report.envs if env.name not in made.left_alone]
             gpus = host_checks.gpus_to_use(snapshot, self.spec.gpu)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import logging
+from datetime import datetime, timezone
 from functools import cache
 from pathlib import Path
 
+import pyinfra
 from platformdirs import user_cache_path
 from pyinfra.api import State
 
@@ -14,7 +16,8 @@ from wslgpu.config.spec import open_lab
 from wslgpu.locking.library import Library
 from wslgpu.report.model import HostReport, Report
 from wslgpu.run.logfile import LogFile
-from wslgpu.run.progress import Progress
+from wslgpu.run.passwords import Password
+from wslgpu.run.progress import Progress, progress_for_stderr
 from wslgpu.run.sudo import Sudo
 from wslgpu.store.store import Store
 
@@ -24,8 +27,12 @@ class Run:
         self.report = Report()
         self.log = LogFile()
         self.log.collect(remote.log, logging.INFO)
-        self.progress = Progress(self.downloads)
-        self.sudo = Sudo(lambda: self.progress.pause())
+        # pyinfra's own command draws a spinner, which lines can share the terminal with.
+        self.progress = (Progress if pyinfra.is_cli else progress_for_stderr)(self.downloads)
+        pause = self.progress.pause
+        self.sudo = Sudo(Password("sudo password", "WSLGPU_SUDO_PASSWORD", pause))
+        self.ssh_password = Password("SSH password", "WSLGPU_SSH_PASSWORD", pause)
+        self.passphrase = Password("Passphrase of the key to use", "WSLGPU_KEY_PASSPHRASE", pause)
         self._stores: dict[str | None, Store] = {}
         self._libraries: dict[Path, Library] = {}
         self._reports: dict[str, HostReport] = {}
@@ -52,7 +59,9 @@ class Run:
 
     def report_of(self, host: str) -> HostReport:
         if host not in self._reports:
-            self._reports[host] = HostReport(host)
+            self._reports[host] = HostReport(
+                host, time=datetime.now(timezone.utc).isoformat("T", "seconds")
+            )
             self.report.hosts.append(self._reports[host])
         return self._reports[host]
 

@@ -3,40 +3,70 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
+import shlex
+import sys
+from collections.abc import Callable, Iterator
 from functools import cache
 
 import click
+import gevent
 import pyinfra
 from pyinfra.api import BaseStateCallback, Host, State
+from pyinfra.context import ctx_config, ctx_host
 
-from wslgpu.diagnosis.findings import finding
 from wslgpu.errors import UsageError
 from wslgpu.report import text
+from wslgpu.run import login
 from wslgpu.run.shared import Run
+from wslgpu.run.visit import Visit
 
 
 @cache
-def closing_table(state: State) -> None:
+def closing_table(state: State) -> Closing:
     """Has the report printed when pyinfra disconnects, which is after its own results."""
     state.should_raise_failed_hosts = lambda _: False  # or it asks whether the others may go on
-    state.add_callback_handler(_Closing())
+    state.add_callback_handler(closing := Closing())
+    return closing
 
 
-class _Closing(BaseStateCallback):
-    printed = False
+def prepare_without_holding_up(
+    state: State, host: Host, prepare: Callable[[], bool]
+) -> gevent.Greenlet:
+    """pyinfra starts no host until all are prepared, so a slow one finishes that later."""
+
+    def in_context() -> bool:
+        with ctx_config.use(state.config.copy()), ctx_host.use(host):
+            return prepare()
+
+    greenlet = gevent.spawn(in_context)
+    if pyinfra.is_cli:
+        closing_table(state).stragglers.append(greenlet)
+    has_company = pyinfra.is_cli and len(state.inventory) > 1
+    greenlet.join(state.config.CONNECT_TIMEOUT if has_company else None)
+    return greenlet
+
+
+class Closing(BaseStateCallback):
+    def __init__(self) -> None:
+        self.printed = False
+        self.stragglers: list[gevent.Greenlet] = []
 
     def host_disconnect(self, state: State, host: Host) -> None:  # type: ignore[override]
         if self.printed:
             return
         self.printed, run = True, Run.of(state)
         run.report.dry_run = not state.is_executing
+        gevent.joinall(self.stragglers)
         for lost in state.failed_hosts:
-            report = run.report_of(lost.name)
-            if not lost.connected and not report.system and not report.findings:
-                report.verdict = "unreachable"
-                report.findings.append(finding("unreachable", "pyinfra gave the reason above"))
-        click.echo(f"\n{text.render(run.close())}", err=True)
+            visit = Visit(run, lost)
+            if not visit.report.system and not visit.report.findings:
+                with visit.contained():
+                    raise login.failure(getattr(lost.connector, "failure", None))
+        order = {each.name: number for number, each in enumerate(state.inventory)}
+        run.report.hosts.sort(key=lambda each: order[each.host])
+        retry = shlex.join(["pyinfra", *sys.argv[1:]])
+        retry += "".join(f" --limit {shlex.quote(name)}" for name in run.report.unfinished)
+        click.echo(f"\n{text.render(run.close(), retry)}", err=True)
 
 
 @contextlib.contextmanager

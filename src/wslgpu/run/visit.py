@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 import contextlib
+import socket
 from collections.abc import Iterator
 
 from paramiko import SSHException
 from pyinfra.api import Host
 from pyinfra.api.exceptions import NestedOperationError
+from pyinfra.connectors.local import LocalConnector
 
 from wslgpu.diagnosis.findings import finding
 from wslgpu.errors import Problem, UsageError
 from wslgpu.facts import probe
 from wslgpu.onhost.probe import Snapshot
 from wslgpu.remote import log
+from wslgpu.run import login
 from wslgpu.run.shared import Run
+from wslgpu.windows.connector import WslConnector
+from wslgpu.windows.machines import this_account
+from wslgpu.windows.wsl_exe import WslError
 
 VERDICT_OF_CAUSE = {
     "env-busy": "busy",
@@ -23,6 +29,12 @@ VERDICT_OF_CAUSE = {
     "needs-root": "refused",
     "unsupported-host": "refused",
     "newer-format": "refused",
+    "login-refused": "unreachable",
+    "key-locked": "unreachable",
+    "host-key-changed": "refused",
+    "host-key-unknown": "refused",
+    "wsl-missing": "refused",
+    "wsl-distro-missing": "refused",
 }
 
 
@@ -37,12 +49,20 @@ class Visit:
         self.run.progress.step(self.host.name, title)
 
     def look(self, envs: list[str], apt: list[str], stores: list[str]) -> Snapshot:
+        login.notice_silence(self.host)
         snapshot = probe.snapshot(self.host, envs, apt, stores)
         system, answer = snapshot.system, snapshot.driver.answer
         kinds = {"wsl1": ", WSL 1", "wsl2": ", WSL 2", "container": ", in a container"}
         self.report.system = system.title + kinds.get(system.kind, "")
         self.report.user, self.report.gpus = system.user, answer.gpus
         self.report.driver = f"{answer.version} (CUDA {answer.cuda})".strip() if answer.cuda else ""
+        connector = self.host.connector
+        if isinstance(connector, WslConnector):
+            self.report.windows_account = connector.distro.windows.account
+        elif isinstance(connector, LocalConnector):
+            self.report.windows_account = this_account()
+        if not getattr(connector, "client", None):  # it is this machine
+            self.report.machine = socket.gethostname()
         log.info("[%s] %s\n%s", self.host.name, system, snapshot.driver)
         return snapshot
 
@@ -65,9 +85,12 @@ class Visit:
 
 
 def _unforeseen(error: Exception) -> Problem:
+    if isinstance(error, WslError):
+        return login.failure(error)
     # Our commands raise their own failures. pyinfra keeps those of the connection to itself.
     if isinstance(error, NestedOperationError):
         return Problem(finding("connection-lost", "the host stopped answering during a step"))
     lost = isinstance(error, SSHException | EOFError | ConnectionError | TimeoutError)
+    lost |= "Socket is closed" in str(error)  # paramiko's, as a plain OSError
     cause = "connection-lost" if lost else "step-failed"
     return Problem(finding(cause, f"{type(error).__name__}: {error}"))

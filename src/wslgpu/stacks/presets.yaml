@@ -67,7 +67,10 @@ recipes:
 
   tensorflow-2.22:
     conda: [python=3.12, pip, libstdcxx]
-    pip: ["tensorflow[and-cuda]==2.22.*", ipykernel]
+    pip:
+      - tensorflow[and-cuda]==2.22.*
+      - numpy<2.6  # TensorFlow cannot be imported with 2.6, although it allows it
+      - ipykernel
 
   # For Pascal and Volta, which the newest cuDNN has dropped.
   tensorflow-2.19:

@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
+import gevent
 from gevent.lock import Semaphore
 
 from wslgpu.background import Tasks
+from wslgpu.config.spec import Installer
 from wslgpu.diagnosis.findings import finding
 from wslgpu.errors import Problem, UsageError
 from wslgpu.onhost import files
@@ -45,6 +47,9 @@ class Store:
             self._expected[artifact.sha256] = artifact.size
             self._downloads.start(artifact.sha256, partial(self._download, artifact, address))
 
+    def request_installer(self, installer: Installer) -> None:
+        self.request(installer.artifact, lambda: installer.url)
+
     def request_conda(self, packages: Iterable[CondaPackage]) -> None:
         from wslgpu.store import addresses
 
@@ -79,7 +84,8 @@ class Store:
 
     def evict_if_corrupt(self, artifact: Artifact) -> None:
         path = self.path(artifact)
-        if path.exists() and files.sha256(path) != artifact.sha256:
+        in_a_thread = gevent.get_hub().threadpool.apply  # or every host would wait for the hash
+        if path.exists() and in_a_thread(files.sha256, [path]) != artifact.sha256:
             path.unlink()
         if not path.exists():
             self._downloads.forget(artifact.sha256)

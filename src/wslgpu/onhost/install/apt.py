@@ -27,7 +27,11 @@ def install(names: list[str], patience: int) -> None:
     if any(Path("/var/lib/dpkg/updates").glob("*")):  # dpkg was interrupted
         process.run("dpkg", "--configure", "--pending", cause="apt-failed", env=env)
     # One dead third-party source fails the update, although the lists that we need arrived.
-    update = process.attempt("apt-get", "update", env=env)
+    update = process.attempt("apt-get", "update", "-o", "Acquire::Retries=1", env=env)
+    if re.search(r"^Err:", update.stdout, re.M) and not re.search(
+        r"^(Hit|Get):", update.stdout, re.M
+    ):
+        raise StepError("apt-offline", f"not installed: {' '.join(names)}")
     try:
         preview = process.run(*command, "--simulate", *names, cause="apt-failed", env=env)
     except StepError as error:

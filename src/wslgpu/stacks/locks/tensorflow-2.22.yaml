@@ -59,7 +59,7 @@ wheels:
 - {name: ml-dtypes, version: 0.7.0, file: ml_dtypes-0.7.0-cp312-cp312-manylinux_2_27_x86_64.manylinux_2_28_x86_64.whl, sha256: 3c4e47f553a04d33886160a9600e2313e5bee8c1c3da997baa23c8fecbfab189, size: 463670}
 - {name: namex, version: 0.1.0, file: namex-0.1.0-py3-none-any.whl, sha256: e2012a474502f1e2251267062aae3114611f07df4224b6e06334c57b0f2ce87c, size: 5905}
 - {name: nest-asyncio2, version: 1.7.4, file: nest_asyncio2-1.7.4-py3-none-any.whl, sha256: 86e77b52c3d1496b294af3c944b44213b9b82a12a5ee590c0acc4ca4692ef6c7, size: 8543}
-- {name: numpy, version: 2.6.0, file: numpy-2.6.0-cp312-cp312-manylinux_2_27_x86_64.manylinux_2_28_x86_64.whl, sha256: 9c1737987e8ec612b39a357447e3a6a4d5dbb385b05aa234ea913b2dacd3ecf4, size: 16399483}
+- {name: numpy, version: 2.5.5, file: numpy-2.5.5-cp312-cp312-manylinux_2_27_x86_64.manylinux_2_28_x86_64.whl, sha256: 704d819265e5d1064d932968e9ee85fff2103ccc78c05b878c06943ba27b8507, size: 15720599}
 - {name: nvidia-cublas-cu12, version: 12.9.3.13, file: nvidia_cublas_cu12-12.9.3.13-py3-none-manylinux_2_27_x86_64.whl, sha256: d7d51055f161b317c7105ddaae90e71eda059026074ffef93cf7cde2886bfe72, size: 581217458}
 - {name: nvidia-cuda-cccl-cu12, version: 12.9.27, file: nvidia_cuda_cccl_cu12-12.9.27-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl, sha256: 37869e17ce2e1ecec6eddf1927cca0f8c34e64fd848d40453df559091e2d7117, size: 3152243}
 - {name: nvidia-cuda-cupti-cu12, version: 12.9.79, file: nvidia_cuda_cupti_cu12-12.9.79-py3-none-manylinux_2_25_x86_64.whl, sha256: 096bcf334f13e1984ba36685ad4c1d6347db214de03dbb6eebb237b41d9d934f, size: 10814997}

@@ -1,0 +1,29 @@
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from wslgpu.cli import common
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@common.lab
+@click.option("--lock", "locks", multiple=True, metavar="NAME", help="Only this lock of each env.")
+@common.output
+def fetch(folder: Path, lab: str | None, locks: tuple[str, ...], as_json: bool, yes: bool) -> None:
+    """Fill a store with every file that the lab's locks need, for `apply --store DIR`."""
+    common.make_cooperative()
+    from wslgpu.config.spec import open_lab
+    from wslgpu.locking.library import Library
+    from wslgpu.run.fetching import fill
+    from wslgpu.units import counted, size
+
+    filled = fill(folder, Library(open_lab(lab)), locks)
+    closing = [
+        f"{folder} holds {counted(filled.files, 'file')} of the locks, {size(filled.size)}. "
+        f"{size(filled.downloaded)} was downloaded now."
+    ]
+    figures = {"files": filled.files, "bytes": filled.size, "downloaded": filled.downloaded}
+    common.finish_with_findings(filled.findings, figures, closing, as_json)

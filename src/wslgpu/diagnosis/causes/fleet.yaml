@@ -1,0 +1,35 @@
+# What only shows when hosts are reached from afar, or compared.
+wsl-missing:
+  title: wsl.exe cannot be started on that Windows
+  fix: >-
+    In Windows, run `wsl --install` as an administrator, or `wsl --update`, and restart. If the
+    address is not a Windows machine's, take `wsl:` out of its entry.
+wsl-distro-missing:
+  title: That Windows account has no such distro
+  fix: >-
+    A distro belongs to one Windows account. Log in as its owner, name one of this account's under
+    `wsl:`, or run `wsl --install` there.
+wsl-failed:
+  title: WSL could not start the distro
+  fix: In Windows, run `wsl --shutdown` and `wsl --update`, then run again.
+host-key-changed:
+  title: The host's SSH key is not the one on record
+  fix: >-
+    Someone may be in between. If you know why it changed, remove the old key with `ssh-keygen -R`.
+host-key-unknown:
+  title: The SSH key of the host, or of its jump host, is not on record
+  fix: Connect once with `ssh` and accept the key, then run again.
+key-locked:
+  title: The SSH key has a passphrase
+  fix: Run in a terminal, set WSLGPU_KEY_PASSPHRASE, or add the key to your agent and leave `key` out.
+login-refused:
+  title: The host refused the login
+  fix: Check `user` and `key`. For a password, run in a terminal or set WSLGPU_SSH_PASSWORD.
+apt-offline:
+  title: System packages are missing, and the host cannot reach apt's servers
+  fix: The rest was done without them. Install them by other means, or run again when it can.
+versions-differ:
+  title: This host's versions differ from most others'
+  fix: >-
+    That is as planned if its GPU needs another lock. Otherwise commit `wslgpu lock`'s file and
+    apply it everywhere.

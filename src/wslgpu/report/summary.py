@@ -1,0 +1,87 @@
+"""What the table and the page both show: a row for each host, and each cause once."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from wslgpu.diagnosis.findings import Finding, finding
+from wslgpu.report.model import EXIT_CODES, EnvReport, HostReport, Report
+
+SEVERITIES = ("error", "warning", "info")
+SHOWN = 4  # of the packages that differ
+
+
+@dataclass(frozen=True)
+class Row:
+    host: HostReport
+    account: str
+    gpus: str
+    stack: str  # an env whose versions differ from most hosts' has a *
+    cause: str
+
+
+@dataclass(frozen=True)
+class Group:
+    """One cause with one remedy, and the hosts that show each piece of evidence for it."""
+
+    finding: Finding
+    evidence: dict[str, list[str]]
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda found: SEVERITIES.index(found.severity))
+
+
+def rows(report: Report) -> list[Row]:
+    odd = {(host, env.name) for host, env, _ in _odd_ones(report)}
+    found = []
+    for host in report.hosts:
+        cards = Counter(gpu.name.removeprefix("NVIDIA ") for gpu in host.gpus)
+        stacks = [
+            env.name + (f" ({env.lock})" if env.lock else "") + "*" * ((host.host, env.name) in odd)
+            for env in host.envs
+        ]
+        causes = worst_first(host.findings) if EXIT_CODES[host.verdict] else []
+        found.append(
+            Row(
+                host,
+                account=" > ".join(filter(None, [host.windows_account, host.user])),
+                gpus=", ".join(f"{n} x {name}" if n > 1 else name for name, n in cards.items()),
+                stack=", ".join(stacks),
+                cause=causes[0].id if causes else "",
+            )
+        )
+    return found
+
+
+def groups(report: Report) -> list[Group]:
+    seen = [(host.host, found) for host in report.hosts for found in host.findings]
+    seen += [(host, _difference(env, usual)) for host, env, usual in _odd_ones(report)]
+    grouped: dict[tuple[str, str, str], Group] = {}
+    for host, found in sorted(seen, key=lambda pair: SEVERITIES.index(pair[1].severity)):
+        group = grouped.setdefault((found.id, found.severity, found.fix), Group(found, {}))
+        group.evidence.setdefault(found.evidence, []).append(host)
+    return list(grouped.values())
+
+
+def _odd_ones(report: Report) -> Iterator[tuple[str, EnvReport, dict[str, str]]]:
+    """Each host's env that differs from the commonest of its name, and that one's packages."""
+    namesakes = defaultdict(list)
+    for host in report.hosts:
+        for env in filter(lambda env: env.packages, host.envs):
+            namesakes[env.name].append((host.host, env))
+    for envs in namesakes.values():
+        ((usual, _),) = Counter(frozenset(env.packages.items()) for _, env in envs).most_common(1)
+        yield from ((host, env, dict(usual)) for host, env in envs if env.packages.items() != usual)
+
+
+def _difference(env: EnvReport, usual: dict[str, str]) -> Finding:
+    names = {name for name, _ in env.packages.items() ^ usual.items()}
+    ordered = sorted(names, key=lambda name: (name not in ("tensorflow", "torch", "jax"), name))
+    pairs = [
+        f"{n} {env.packages.get(n, 'absent')} against {usual.get(n, 'absent')}" for n in ordered
+    ]
+    more = f", and {len(pairs) - SHOWN} more" if pairs[SHOWN:] else ""
+    return finding("versions-differ", f"* {env.name}: {', '.join(pairs[:SHOWN])}{more}", "info")

@@ -1,0 +1,1 @@
+"""The way into a distro through wsl.exe. Every run of pyinfra imports this, so it stays light."""

@@ -1,0 +1,77 @@
+"""One wsl.exe, kept running, that takes one request after another from serve.sh's other end.
+
+Everything travels on stdin with a checksum, so no quoting, length limit or exit code of Windows' is
+involved. It also keeps the distro from stopping between commands.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+from base64 import b64decode, b64encode
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from wslgpu.windows.machines import Process
+
+BLOCK = 1 << 20
+
+
+class NeverStarted(Exception):
+    def __init__(self, output: bytes) -> None:
+        self.output = output
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    stdout: bytes
+    stderr: bytes
+
+
+class Session:
+    def __init__(self, process: Process) -> None:
+        self.close = process.close
+        self._process = process
+        self._received = bytearray()
+
+    def begin(self) -> None:
+        with contextlib.suppress(OSError):  # wsl.exe has ended, and its output says why
+            # Read as text, since Git for Windows may have checked it out with CRLF.
+            self._process.write(Path(__file__).with_name("serve.sh").read_text("utf-8").encode())
+        try:
+            self._line_after(b"\n@wsl-ready")
+        except ConnectionError:
+            raise NeverStarted(bytes(self._received)) from None
+
+    def request(self, kind: str, argument: str, source: IO[bytes]) -> Reply:
+        encoded, size = b64encode(argument.encode()), 0
+        digest = hashlib.sha256(encoded)
+        for block in _blocks(source):
+            digest.update(block)
+            size += len(block)
+        self._process.write(f"{kind} {size} {digest.hexdigest()} ".encode() + encoded + b"\n")
+        for block in _blocks(source):
+            self._process.write(block)
+        expected, _, body = self._line_after(b"@wsl ").partition(b" ")
+        if hashlib.sha256(body).hexdigest().encode() != expected or body.startswith(b"damaged"):
+            raise ConnectionError("bytes were altered on their way through wsl.exe")
+        status, stdout, stderr = body.split(b":")
+        return Reply(int(status), b64decode(stdout), b64decode(stderr))
+
+    def _line_after(self, mark: bytes) -> bytes:
+        chunk = b"\n"
+        while b"\n" not in chunk or b"\n" not in self._received.partition(mark)[2]:
+            chunk = self._process.read(BLOCK)
+            if not chunk:
+                raise ConnectionError("wsl.exe ended")
+            self._received += chunk
+        line, _, self._received = self._received.partition(mark)[2].partition(b"\n")
+        return bytes(line)
+
+
+def _blocks(source: IO[bytes]) -> Iterator[bytes]:
+    source.seek(0)
+    return iter(lambda: source.read(BLOCK), b"")

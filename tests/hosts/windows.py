@@ -1,0 +1,43 @@
+"""Puts a Windows in front of a host: accounts whose logins give cmd.exe or PowerShell."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+from tests.hosts import programs
+from tests.hosts.images import USER
+
+UBUNTU = {"Ubuntu-24.04": {"user": USER}}
+ON_PATH, INSTALLED = "usr/bin/wsl.exe", "mnt/c/Program Files/WSL/wsl.exe"
+
+
+def install(host, wsl_exe=ON_PATH):
+    """The Linux user loses sudo: the only way to root is wsl.exe's."""
+    for script, place in (("wsl_exe.py", wsl_exe), ("cmd_exe.py", "opt/cmd.exe")):
+        (host.root / place).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(Path(__file__).with_name(script), host.root / place)
+        (host.root / place).chmod(0o755)
+    host.as_root(f"mkdir -p /mnt/c; rm -f /etc/sudoers.d/{USER}")
+
+
+def add_powershell(host, cache):
+    """The real one."""
+    prefix = programs.from_conda_forge("powershell", cache)
+    subprocess.run(["cp", "-a", prefix, host.root / "opt/powershell"], check=True)
+    return "/opt/powershell/powershell/pwsh"
+
+
+def add_account(host, name, shell="/opt/cmd.exe", distros=UBUNTU):
+    """Gives its entry for a lab file."""
+    variables = f"USERNAME={name} DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1"
+    (host.root / f"opt/{name}-shell").write_text(f'#!/bin/sh\n{variables} exec {shell} "$@"\n')
+    host.as_root(
+        f"""
+        chmod 755 /opt/{name}-shell
+        useradd --create-home --shell /opt/{name}-shell -p '*' {name}
+        echo '{name} ALL=(ALL) NOPASSWD: ALL' > /etc/sudoers.d/{name}
+        """
+    )
+    (host.root / "home" / name / "distros.json").write_text(json.dumps(distros))
+    return host.login | {"user": name, "wsl": "default"}

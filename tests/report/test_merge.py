@@ -1,0 +1,61 @@
+import json
+
+import pytest
+
+from wslgpu.errors import UsageError
+from wslgpu.onhost.boot import to_json
+from wslgpu.report import summary
+from wslgpu.report.merge import merge
+from wslgpu.report.model import EnvReport, HostReport, Report
+
+
+def saved(path, *hosts, encoding="utf-8"):
+    path.write_text(to_json(Report(hosts=list(hosts))), encoding)
+    return path
+
+
+def laptop(machine, verdict="verified", time="2027-01-04", user="lab", numpy="2.1"):
+    envs = [EnvReport("gym", "/gym", {"numpy": numpy, "six": "1"})]
+    return HostReport("@local", verdict, envs=envs, user=user, machine=machine, time=time)
+
+
+def test_each_students_latest_result_joins_the_labs(tmp_path):
+    report = merge(
+        [
+            saved(tmp_path / "1.json", laptop("pc-b", time="2027-01-05"), encoding="utf-16"),
+            saved(tmp_path / "2.json", laptop("pc-b", "failed")),
+            saved(tmp_path / "3.json", laptop("pc-b", user="other")),
+            saved(tmp_path / "4.json", HostReport("desk", "busy"), laptop("pc-a", numpy="1.26")),
+        ]
+    )
+    assert [(row.host.host, row.host.verdict, row.stack) for row in summary.rows(report)] == [
+        ("desk", "busy", ""),
+        ("pc-a", "verified", "gym*"),
+        ("pc-b", "verified", "gym"),
+        ("pc-b", "verified", "gym"),
+    ]
+    (group,) = summary.groups(report)
+    assert group.evidence == {"* gym: numpy 1.26 against 2.1": ["pc-a"]}
+    assert report.exit_code == 3
+
+
+def test_fields_that_a_later_release_adds_do_no_harm(tmp_path):
+    content = {"schema": 1, "new": 1, "hosts": [{"host": "a", "verdict": "failed", "newer": []}]}
+    (tmp_path / "a.json").write_text(json.dumps(content))
+    assert merge([tmp_path / "a.json"]).hosts == [HostReport("a", "failed")]
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("", "a.json:1: Expecting value"),
+        ('{"schema": 1, "findings": []}', "no `hosts`"),
+        ('{"schema": 2, "hosts": []}', "Update wslgpu"),
+        ('{"schema": 1, "hosts": [{"verdict": "failed"}]}', "hosts.0.host"),
+        ('{"schema": 1, "hosts": [{"host": "a", "verdict": "great"}]}', "`great` is not a verdict"),
+    ],
+)
+def test_a_wrong_file_is_named(tmp_path, content, words):
+    (tmp_path / "a.json").write_text(content)
+    with pytest.raises(UsageError, match=words):
+        merge([tmp_path / "a.json"])

@@ -1,0 +1,46 @@
+from html.parser import HTMLParser
+
+from wslgpu.diagnosis.findings import finding
+from wslgpu.onhost.probe.cuda import Gpu
+from wslgpu.onhost.verify.results import Check
+from wslgpu.report import page
+from wslgpu.report.model import EnvReport, HostReport, Report
+
+
+def host(name, card, tflops):
+    env = EnvReport("gym", "/gym", {}, [Check("gemm", "gpu:0", "passed", tflops=tflops)])
+    return HostReport(name, "verified", envs=[env], gpus=[Gpu(0, card, "8.6", 1)])
+
+
+def test_a_host_is_slow_only_against_its_like():
+    hosts = [
+        host("a", "RTX 3080", 20),
+        host("b", "RTX 3080", 8),
+        host("c", "RTX 3080", 19),
+        host("d", "GTX 1080", 7),
+    ]
+    assert [(bar.host, bar.slow) for bar in page.bars(Report(hosts=hosts))] == [
+        ("a", False),
+        ("c", False),
+        ("b", True),
+        ("d", False),
+    ]
+
+
+def test_text_from_a_host_stays_text():
+    text = '"><script src=x></script>{{ 1 + 1 }}'
+    odd = host(text, text, 1)
+    odd.findings, odd.changes, odd.time, odd.user = (
+        [finding("apt-failed", text, fix=text)],
+        [text],
+        text,
+        text,
+    )
+    odd.envs[0].checks.append(Check(text, text, text, reason=text))
+    tags, data = [], []
+    parser = HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: tags.extend([tag, *dict(attributes)])
+    parser.handle_data = data.append
+    parser.feed(page.render(Report(hosts=[odd]), retry=text))
+    assert not {"script", "src", "href"} & set(tags)
+    assert "".join(data).count(text) >= 10

@@ -59,10 +59,9 @@ def no_change(bench):
         running.stdout.read()
         _, status, usage = os.wait4(running.pid, 0)
         assert status == 0
+        memory = usage.ru_maxrss >> 10
         seconds, processor = time.perf_counter() - began, usage.ru_utime + usage.ru_stime
-        show(
-            f"{count} hosts: {seconds:.1f} s; the controller took {processor:.1f} s and {usage.ru_maxrss >> 10} MiB"
-        )
+        show(f"{count} hosts: {seconds:.1f} s; controller {processor:.1f} s, {memory} MiB")
 
 
 def ansible_with_mitogen(bench, host, data):
@@ -162,9 +161,8 @@ def transfer(bench):
             f"file={wheel}",
             "-y",
         )
-        show(
-            f"Transfer by {title}: {wheel.stat().st_size / float(succeeded(result).stdout) / 1e6:.0f} MB/s"
-        )
+        speed = wheel.stat().st_size / float(succeeded(result).stdout)
+        show(f"Transfer by {title}: {speed / 1e6:.0f} MB/s")
 
 
 if __name__ == "__main__":

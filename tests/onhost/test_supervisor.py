@@ -88,5 +88,12 @@ def test_a_cure_of_several_settings_has_none_to_spare():
     assert nccl.smallest_cure(lambda settings: needed.items() <= settings.items()) == needed
 
 
+def test_an_env_that_we_did_not_make_is_tested_as_activated(verify, tmp_path):
+    (tmp_path / "conda-meta").mkdir()
+    (tmp_path / "etc/conda/activate.d").mkdir(parents=True)
+    (tmp_path / "etc/conda/activate.d/cuda.sh").write_text("export CUDNN_PATH=$CONDA_PREFIX")
+    assert not_passed(verify("start", f"assert os.environ['CUDNN_PATH'] == '{tmp_path}'")) == {}
+
+
 def test_an_env_without_a_framework_proves_nothing(tmp_path):
     assert judge(supervisor.verify(str(tmp_path), gpus=[0])) == "unverified"

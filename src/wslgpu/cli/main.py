@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from wslgpu.cli import apply, doctor, explain, lock, remove, verify
+from wslgpu.cli import apply, doctor, explain, fetch, lock, remove, report, verify
 from wslgpu.errors import UsageError
 
 
@@ -22,7 +22,16 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[apply.apply, verify.verify, doctor.doctor, explain.explain, lock.lock, remove.remove],
+    commands=[
+        apply.apply,
+        verify.verify,
+        doctor.doctor,
+        explain.explain,
+        lock.lock,
+        fetch.fetch,
+        remove.remove,
+        report.report,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="wslgpu")

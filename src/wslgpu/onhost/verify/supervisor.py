@@ -14,7 +14,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Iterator
 
-from wslgpu.onhost import boot, files, process
+from wslgpu.onhost import boot, files, process, record
+from wslgpu.onhost.doctor.shell import Shell
 from wslgpu.onhost.probe import envs
 from wslgpu.onhost.verify import nccl
 from wslgpu.onhost.verify.results import Check, Outcome
@@ -35,11 +36,14 @@ def verify(prefix: str, gpus: list[int], patience: float = PATIENCE) -> Outcome:
     frameworks = frameworks_in(Path(prefix))
     if not frameworks:
         return Outcome([Check("start", "", "skipped", reason="no TensorFlow, PyTorch or JAX")])
+    # A hand-made env often works only by what its activation sets. Ours must work without.
+    activated = record.load(Path(prefix)) is None
+    variables = Shell([prefix], []).sessions()[1].environment if activated else dict(os.environ)
     checks: list[Check] = []
     libraries: dict[str, list[str]] = {}
     settings = None
     for framework in frameworks:
-        run = Run(prefix, framework, gpus, patience).complete()
+        run = Run(prefix, framework, gpus, patience, variables).complete()
         if run.failed(COLLECTIVES):
             settings = run.retry_collectives() or settings
         label = f"{framework}: " if len(frameworks) > 1 else ""
@@ -64,6 +68,7 @@ class Run:
     framework: str
     gpus: list[int]
     patience: float
+    variables: dict[str, str]
     settings: dict[str, str] = field(default_factory=dict)
     only: tuple[str, ...] = ()
     checks: list[Check] = field(default_factory=list)
@@ -135,7 +140,7 @@ class Run:
         }
         request = output.with_name("request")
         request.write_text(boot.request("wslgpu.onhost.verify.worker", "work", arguments, 0))
-        env = {**os.environ, **FRUGAL, **self.settings, "CUDA_DEVICE_ORDER": "PCI_BUS_ID"}
+        env = {**self.variables, **FRUGAL, **self.settings, "CUDA_DEVICE_ORDER": "PCI_BUS_ID"}
         env["CUDA_VISIBLE_DEVICES"] = ",".join(map(str, self.gpus)) or "-1"
         with request.open() as stdin, output.open("w") as stdout:
             worker = subprocess.Popen(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from wslgpu.diagnosis.doctor.repairs import Repair
 from wslgpu.diagnosis.findings import Finding
-from wslgpu.report.text import SEVERITIES
+from wslgpu.report.summary import SEVERITIES
 
 
 @dataclass(frozen=True)

@@ -36,12 +36,19 @@ def no_change(bench):
     for path in (path for pattern in FITTINGS for path in host.home.rglob(pattern)):
         shutil.copy(path, expected)
     data = {"expected": str(expected), "sizes_command": SIZES}
-    plain = [controller.PYINFRA[0], HERE / "plain_pyinfra.py", "-y"]
+    plain = ["hosts.py", HERE / "plain_pyinfra.py", "-y"]
     plain += [word for key, value in data.items() for word in ("--data", f"{key}={value}")]
     ansible = ansible_with_mitogen(bench, host, data)
     before = host.fingerprint()
     for count, rounds in ((1, 9), (20, 3)):
         controller.lab(*[host] * count)
+        login = {
+            "ssh_hostname": "127.0.0.1",
+            "ssh_port": host.port,
+            "ssh_user": "lab",
+            "ssh_key": str(host.key),
+        }
+        controller.write("hosts.py", f"hosts = {[(f'pc-{n}', login) for n in range(count)]}")
         contestants = {
             "wslgpu apply": lambda: succeeded(controller.apply()),
             "pyinfra deploy/wsl_gpu.py": lambda: succeeded(

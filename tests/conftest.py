@@ -42,7 +42,10 @@ def cache(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def start_host(tmp_path_factory, cache):
-    """`with start_host(13) as host` gives a bare Debian of that release."""
+    """`with start_host(13) as host` gives a bare Debian of that release.
+
+    A `small` one lives in memory, which is much faster. One that `sees_store` needs no uploads.
+    """
     equipped = os.geteuid() == 0 and all(map(shutil.which, TOOLS))
     if not equipped or subprocess.run(["unshare", "--mount", "true"]).returncode != 0:
         reason = f"test hosts need root, the right to mount, and {', '.join(TOOLS)}"
@@ -53,8 +56,9 @@ def start_host(tmp_path_factory, cache):
     )
 
     @contextlib.contextmanager
-    def start(release=13):
-        host = Host(images.build(release, cache), folder / str(next(numbers)), folder / "key")
+    def start(release=13, small=False, sees_store=False):
+        place, share = folder / str(next(numbers)), cache / "wslgpu/store" if sees_store else ""
+        host = Host(images.build(release, cache), place, folder / "key", small, share)
         try:
             yield host
         finally:
@@ -65,7 +69,7 @@ def start_host(tmp_path_factory, cache):
 
 @pytest.fixture
 def bare_host(start_host):
-    with start_host() as host:
+    with start_host(small=True) as host:
         yield host
 
 

@@ -55,7 +55,7 @@ def small_lab_on(host, controller):
 @pytest.fixture(scope="package")
 def host_with_conda(start_host, new_controller):
     """And the lock of the small env, which is solved once."""
-    with start_host() as host:
+    with start_host(small=True) as host:
         lab = small_lab_on(host, new_controller())
         assert lab.apply().outcome == (0, "unverified")
         yield host, (lab.controller.folder / "lab.lock").read_text()

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import socket
 import subprocess
 
@@ -29,7 +30,9 @@ def test_a_mixed_fleet(start_host, controller, cache):
     make_wheel(controller.folder / "wheels", "pip", "1")
     controller.write("requirements.txt", "--no-index\n--find-links wheels\ntorch")
     with contextlib.ExitStack() as stack:
-        desk, laptop, offline, broken = (stack.enter_context(start_host()) for _ in range(4))
+        desk, laptop, offline, broken = (
+            stack.enter_context(start_host(small=True)) for _ in range(4)
+        )
         wsl.disguise(desk, gpus=[wsl.GTX_1080], cuda=13000)
         wsl.disguise(laptop, gpus=[wsl.RTX_5070], cuda=13010)
         wsl.disguise(offline, gpus=[wsl.RTX_3080])
@@ -97,7 +100,7 @@ def test_a_host_that_hangs_and_then_drops_holds_up_no_other(unmade, bare_host, e
     assert running.poll() is None
     bare_host.kill_the_users_processes()
     output = "".join(running.communicate())
-    rows = [line.split() for line in output.splitlines() if line.startswith("pc-")]
+    rows = [line.split() for line in output.splitlines() if re.match(r"pc-\d ", line)]
     assert [(row[0], row[-1]) for row in rows] == [
         ("pc-1", "connection-lost"),
         ("pc-2", "unverified"),
@@ -111,7 +114,7 @@ def test_a_store_that_the_host_can_read_is_used_in_place(on_bare_host):
     rotten.write_bytes(b"rot")
     again = lab.controller.wslgpu("fetch", store).json
     assert again["downloaded"] == rotten.stat().st_size
-    lab.host.as_root(f"mkdir -p {store}")
+    lab.host.as_root(f"mkdir -p '{store}'")
     subprocess.run(["cp", "-r", f"{store}/.", f"{lab.host.root}{store}"], check=True)
     assert lab.apply("--store", store).outcome == (0, "unverified")
     assert "sftp" not in (lab.host.folder / "sshd.log").read_text()

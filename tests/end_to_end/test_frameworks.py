@@ -32,10 +32,12 @@ if "-c" in sys.orig_argv and "serve(r)" in sys.orig_argv[-1]:
 
 @pytest.fixture(scope="class")
 def made(request, start_host, new_controller):
-    with start_host() as host:
+    with start_host(sees_store=True) as host:
         controller = new_controller()
         controller.lab(host, envs={request.cls.preset: {"preset": request.cls.preset}})
-        result = controller.wslgpu("apply")
+        newest = presets.shipped().presets[request.cls.preset][0]
+        controller.wslgpu("fetch", controller.store, "--lock", newest)
+        result = controller.wslgpu("apply", "--store", controller.store)
         yield SimpleNamespace(**locals())
 
 
@@ -114,10 +116,16 @@ class TestJax:
 PRESET_OF = {name: preset for preset, names in presets.shipped().presets.items() for name in names}
 
 
+@pytest.fixture
+def roomy_host(start_host):
+    with start_host() as host:
+        yield host
+
+
 @pytest.mark.exhaustive
 @pytest.mark.parametrize("name", PRESET_OF)
-def test_every_shipped_lock_installs_and_passes(bare_host, controller, tmp_path, name):
-    controller.lab(bare_host, envs={"env": {"preset": PRESET_OF[name]}})
+def test_every_shipped_lock_installs_and_passes(roomy_host, controller, tmp_path, name):
+    controller.lab(roomy_host, envs={"env": {"preset": PRESET_OF[name]}})
     library = Library(open_lab(controller.folder / "lab.yaml"))
     library.lock_all(upgrade=False)
     (entry,) = lock.load(LabLock, library.path).envs
@@ -128,5 +136,5 @@ def test_every_shipped_lock_installs_and_passes(bare_host, controller, tmp_path,
     assert result.outcome == (0, "cpu-only")
     assert result.host["envs"][0]["lock"] == name
     assert passed(result) > BASICS
-    binaries = architectures.of_env(bare_host.home / "conda/envs/env")
+    binaries = architectures.of_env(roomy_host.home / "conda/envs/env")
     assert binaries == architectures.recorded()[name]

@@ -14,7 +14,7 @@ PARTS = ("src", "scripts", "deploy", "inventory", "tests", "docs")
 def test_the_scripts_set_themselves_up_and_pyinfra_runs_locally(
     start_host, host_with_conda, controller
 ):
-    with start_host(13) as host:
+    with start_host(small=True) as host:
         clone = host.home / "wslgpu"
         for part in PARTS:
             shutil.copytree(

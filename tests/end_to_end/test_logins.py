@@ -14,7 +14,7 @@ def look(controller, *hosts, **env):
 
 
 def test_ssh_config_with_a_jump_host(start_host, controller):
-    with start_host() as gate, start_host() as inner:
+    with start_host(small=True) as gate, start_host(small=True) as inner:
         inner.as_root("sed -i s/Debian/Inner/ /usr/lib/os-release")
         config = f"""
             Host gate

@@ -14,8 +14,11 @@ pytestmark = pytest.mark.hosts
 RECIPE = """
 name: Miniconda3
 version: "1"
-channels: [conda-forge]
-specs: [python=3.13, conda]
+channels:
+  - conda-forge
+specs:
+  - python=3.13
+  - conda
 installer_filename: Miniconda3.sh
 """
 

@@ -32,11 +32,12 @@ LEFTOVERS = (
 
 @pytest.fixture(scope="module")
 def laptop(start_host, new_controller):
-    with start_host(11) as host:
+    with start_host(11, sees_store=True) as host:
         wsl.disguise(host, gpus=[wsl.RTX_3080] * 2)
         controller = new_controller()
         controller.lab(host, envs=ENVS)
-        first = controller.wslgpu("apply")
+        controller.wslgpu("fetch", controller.store, "--lock=gym-2.19", "--lock=gym-2.12")
+        first = controller.wslgpu("apply", "--store", controller.store)
         plant_leftovers(host)
         yield SimpleNamespace(**locals())
 

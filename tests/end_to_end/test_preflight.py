@@ -88,7 +88,12 @@ def test_wsl_without_a_gpu_is_accepted_if_none_is_wanted(bare_host, controller):
 
 
 def test_one_lab_file_gives_each_gpu_its_own_stack(start_host, controller):
-    with start_host() as old, start_host() as usual, start_host() as new, start_host() as asleep:
+    with (
+        start_host(small=True) as old,
+        start_host(small=True) as usual,
+        start_host(small=True) as new,
+        start_host(small=True) as asleep,
+    ):
         wsl.disguise(old, gpus=[wsl.GTX_1080], cuda=13000, version="581.29")
         wsl.disguise(usual, gpus=[wsl.RTX_3080], cuda=12020, version="536.25")
         wsl.disguise(new, gpus=[wsl.RTX_5070], cuda=13010, version="591.86")

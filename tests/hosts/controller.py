@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -20,7 +21,8 @@ class Result:
     stderr: str
 
     def __repr__(self):
-        return f"exit {self.code}\n{self.stdout[-1500:]}\n{self.stderr[-3000:]}"
+        stdout = re.sub(r'"packages": {.*?}|\n *', " ", self.stdout, flags=re.DOTALL)
+        return f"exit {self.code}\n{stdout[-6000:]}\n{self.stderr[-3000:]}"
 
     @property
     def json(self):

@@ -12,8 +12,12 @@ HOME = f"/home/{USER}"
 
 
 class Host:
-    def __init__(self, image: Path, folder: Path, key: Path):
-        self.folder, self.key = folder, key
+    def __init__(self, image: Path, folder: Path, key: Path, in_memory=False, share=""):
+        """`share` is a folder that the host can read at the same path."""
+        self.folder, self.key, self._in_memory = folder, key, in_memory
+        folder.mkdir(parents=True)
+        if in_memory:
+            subprocess.run(["mount", "-t", "tmpfs", "-o", "size=4g", "tmpfs", folder], check=True)
         for name in ("upper/etc/ssh", "work", "root"):
             (folder / name).mkdir(parents=True)
         subprocess.run(["cp", "-a", image / "home", folder / "home"], check=True)
@@ -24,7 +28,7 @@ class Host:
         script = Path(__file__).with_name("start.sh")
         namespaces = ["unshare", "--mount", "--pid", "--fork", "--kill-child"]
         with (folder / "sshd.log").open("w") as log:
-            command = [*namespaces, "sh", script, image, folder, str(self.port)]
+            command = [*namespaces, "sh", script, image, folder, str(self.port), share]
             self._process = subprocess.Popen(
                 command, stdin=subprocess.DEVNULL, stderr=log, stdout=log
             )
@@ -84,6 +88,8 @@ class Host:
         self._process.kill()
         self._process.wait()
         wait_until(lambda: not self.root.exists(), "the host to stop")
+        if self._in_memory:
+            subprocess.run(["umount", "--lazy", self.folder], check=True)
         subprocess.run(["rm", "-rf", self.folder], check=True)
 
     def _listens(self):

@@ -1,10 +1,14 @@
 #!/bin/sh
-# start.sh IMAGE FOLDER PORT, inside new mount and PID namespaces.
+# start.sh IMAGE FOLDER PORT SHARE, inside new mount and PID namespaces.
 set -eu
-image=$1 folder=$2 port=$3
+image=$1 folder=$2 port=$3 share=$4
 root=$folder/root
 mount -t overlay overlay -o "lowerdir=$image,upperdir=$folder/upper,workdir=$folder/work" "$root"
 mount --bind "$folder/home" "$root/home"
+if [ -n "$share" ]; then
+    mkdir -p "$share" "$root$share"
+    mount --bind -o ro "$share" "$root$share"
+fi
 mount -t proc proc "$root/proc"
 mount -t tmpfs -o mode=755 tmpfs "$root/dev"
 for device in null zero random urandom tty; do

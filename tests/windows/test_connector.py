@@ -16,7 +16,7 @@ AWKWARD = "100% \"odd\" 'text' & $HOME `id` é \\ ^ |"
 
 @pytest.fixture(scope="module")
 def laptop(start_host, cache):
-    with start_host() as host:
+    with start_host(small=True) as host:
         wsl.disguise(host)
         windows.install(host)
         logins = {

@@ -36,6 +36,8 @@ compiler-too-new:
     - parameter packs not expanded with && std_function.h
     - identifier "_Float<32|64|128>" is undefined
     - <gcc|GNU> versions later than * are not supported
+  hints:
+    - "/usr/include/c++/* error: && <nvcc|.cu(|.cu.o|constexpr function>"
 nvcc-mismatch:
   title: nvcc is not of the CUDA that PyTorch was built with
   fix: Install the cuda-nvcc of PyTorch's own CUDA in the env, and point CUDA_HOME at the env.
@@ -48,3 +50,5 @@ nvcc-mismatch:
     - Found two conflicting CUDA installs
     - is only supported on CUDA * and above ... nvcc
     - <nvcc|CUDA toolkit|detected CUDA> version ... <does not match|mismatches|differs from|is different from> ... <torch|PyTorch>
+  hints:
+    - "\"__CUDACC_VER__\" redefined"

@@ -24,6 +24,7 @@ gpu-too-new:
     - "'{card}' is not a recognized processor for this target"
     - <Unsupported|Unknown> <CUDA architecture|SM version|compute capability><|:> {card}
     - which is not yet supported in this version of the container
+    - PTX version * does not support target '{card}
   hints:
     - not built with CUDA kernel binaries compatible with compute capability {card}
     - Unsupported gpu architecture *compute_{card}'
@@ -46,8 +47,8 @@ gpu-too-old:
     - GPU, which is not supported by this container
     - <does not have CUDA compute capability|requires compute capability|requires a GPU with compute capability|needs compute capability> * or <greater|higher|newer|above>
     - Ignoring <|visible> gpu device ... with Cuda compute capability
-    - <GPU|device|card> is too old
     - Support for offline compilation for architectures prior to ... Unsupported gpu architecture
+    - <GPU|device|card> is too old && !might also be that your GPU is too old
   hints:
     - invalid device function && !<RTX|A100|H100>
 nccl-failure:

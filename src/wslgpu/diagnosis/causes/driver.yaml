@@ -31,7 +31,6 @@ no-gpu-access:
     - dxgk* ... <Ioctl failed|failed to> && <CUDA|nvidia-smi>
   hints:
     - Could not find cuda drivers on your machine && !Created device && !device_type='GPU'
-    - Attempting to deserialize object on a CUDA device but torch.cuda.is_available() is False
     - "<No GPU/TPU found|No visible GPU devices|CUDA initialization: CUDA driver initialization failed>"
     - Torch is not able to use GPU
     - User provided device_type of *cuda* but CUDA is not available
@@ -39,8 +38,8 @@ no-gpu-access:
     - <failed call to cuInit|Error at driver init|Call to cuInit results in|cuInit failed|cuInit(0) failed>
     - "<Failed to initialize NVML|Can't initialize NVML|nvidia-container-cli: initialization error>"
     - <no supported devices found for platform CUDA|No supported gpu backend found|no GPUs found|No GPU detected>
-    - <torch.cuda.is_available()|CUDA available><|:| is| returns| => False
     - "<CUDA is not available|CUDA unavailable|CUDA driver error: initialization error>"
+    - "<torch.cuda.is_available()|CUDA available><|:| returns| => False && !<CUDA used to build PyTorch: Could not|+cpu>"
 gpu-disabled:
   title: Windows has no NVIDIA GPU switched on
   fix: >-

@@ -131,7 +131,6 @@ ptxas-too-old:
     - You are using ptxas * <but|which is older than> && !may not need to update
     - ptxas <too old|does not support CC|12.3.103 has a bug>
     - "ptxas fatal : Value *sm_* is not defined for option *gpu-name"
-    - PTX version * does not support target
     - "Triton only support CUDA 10.0 or higher"
     - Unsupported .version * current version is && !<cuLinkAddData|cuModuleLoad|ptxas application ptx input>
     - <ptxas|nvlink> ... <is too old|upgrade ptxas|does not support sm_>

@@ -22,6 +22,8 @@ gpu-memory:
     - <cudaMalloc|cuMemAlloc> ... <failed|out of memory>
     - <ResourceExhaustedError|RESOURCE_EXHAUSTED> ... failed to allocate memory
     - Free memory on device ... is less than desired GPU memory utilization
+    - Out of memory <while trying to allocate|allocating|trying to allocate> && !<this is not a failure|by allocator cpu>
+    - "Resource exhausted: <Out of memory|OOM when> && !<by allocator cpu|by allocator mklcpu>"
   hints:
     - Could not create cudnn handle
     - Failed to get convolution algorithm

@@ -27,6 +27,8 @@ harmless:
     - Could not find cuda drivers on your machine && <Created device|device_type='GPU'>
     - <disabling MLIR crash reproducer|Delay kernel timed out|Skipping the delay kernel|Skipping loop optimization for Merge node>
     - <NUMA node ... defaulting to 0|does not have NUMA support|SSE4.1 SSE4.2 AVX|Attempting to register factory for plugin>
+    - The TensorFlow library wasn't compiled to use
+    - <returning NUMA node zero|Plugin optimizer for device_type GPU is enabled|None of the MLIR optimization passes are enabled>
 shell-unread:
   title: The shell's start-up files could not be followed
   fix: Only the variables of this connection were examined. Look for a line that waits, or that runs `exec`.

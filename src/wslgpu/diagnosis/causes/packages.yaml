@@ -19,6 +19,8 @@ cpu-only-build:
     - "<CUDA used to build PyTorch: None|torch.version.cuda: None|is_built_with_cuda(): False|Built with CUDA: False>"
   hints:
     - "<torch|version><-|==| |: >*+cpu && <cuda|GPU>"
+    - Attempting to deserialize object on a CUDA device but torch.cuda.is_available() is False
+    - "CUDA used to build PyTorch: Could not collect"
 env-drift:
   title: The env differs from its lock
   fix: Run `wslgpu apply` to restore the locked packages.

@@ -70,12 +70,12 @@ def test_a_managed_env_is_healthy_and_is_examined_without_a_change(clinic):
     assert clinic.host.fingerprint() == before
 
 
-def test_drift_from_the_lock_is_named(clinic):
-    clinic.host.run(f"mv {SITE}/tqdm/std.py .")
-    result = clinic.doctor()
-    clinic.host.run(f"mv std.py {SITE}/tqdm")
-    assert faults(result) == ["env-drift"]
-    assert "restore tqdm" in result.finding("env-drift")["evidence"]
+def test_drift_from_the_lock_is_named_and_undone(clinic):
+    clinic.host.run(f"rm {SITE}/tqdm/std.py")
+    result = clinic.fix()
+    assert "[env-drift]\n  gym-cuda11: to match gym-2.12, restore tqdm" in result.stderr
+    assert faults(result) == []
+    clinic.host.run(f"{ENV}/bin/python -c 'import tqdm'")
 
 
 def test_a_hand_made_env_that_finds_no_cuda_library_is_linked(clinic):

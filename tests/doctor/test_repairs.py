@@ -1,6 +1,7 @@
 """`doctor --fix`: what it shows, what it keeps, and that all of it can be undone."""
 
 import json
+import shutil
 
 import pytest
 
@@ -115,3 +116,14 @@ def test_a_linux_driver_is_removed_after_showing_what_goes_with_it(ward):
     assert faults(result) == []
     init = "python3 -c 'import ctypes; print(ctypes.CDLL(\"libcuda.so\").cuInit(0))'"
     assert ward.host.run(init) == "0"
+
+
+def test_a_repair_that_fails_is_reported_and_the_others_are_made(ward):
+    env = ward.env().with_tensorflow().with_pip()
+    shutil.rmtree(env.site / "nvidia/cuda_nvcc")
+    env.write("lib/libdevice.10.bc", "")
+    ward.add_to_bashrc("export PYTHONPATH=/root/private")
+    ward.host.as_root("rm /usr/lib/libcuda.so /etc/sudoers.d/lab")
+    result = ward.fix()
+    assert set(faults(result)) == {"install-failed", "needs-root", "ptxas-missing"}
+    assert (env.folder / "nvvm/libdevice/libdevice.10.bc").is_symlink()

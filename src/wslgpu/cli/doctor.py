@@ -47,19 +47,19 @@ def doctor(
         _confirm(report, waiting, yes)
         report = fleet.visit(lambda visit: patients[visit.host.name].repair(visit), only=waiting)
     if not as_json and not fix and any(each.pending for each in patients.values()):
-        click.echo("`wslgpu doctor --fix` can repair some or all of this.\n", err=True)
+        offer = "`wslgpu doctor --fix` can make some or all of these fixes for you."
+        click.get_current_context().call_on_close(lambda: click.echo(offer))
     common.finish(report if as_json else _for_reading(report), as_json)
 
 
 def _confirm(report: Report, waiting: dict[str, Patient], yes: bool) -> None:
-    from wslgpu.diagnosis.findings import without_secrets
     from wslgpu.report import text
 
     for host in (host for host in _for_reading(report).hosts if host.host in waiting):
         faults = [each for each in host.findings if each.severity != "info"]
         blocks = ["\n".join(text.describe(found, [host.host])) for found in faults]
         plan = [
-            f"  would  {without_secrets(each.summary)}{' (as root)' if each.as_root else ''}"
+            f"  would  {each.summary}{' (as root)' if each.as_root else ''}"
             for each in waiting[host.host].pending
         ]
         click.echo("\n\n".join([*blocks, "\n".join([f"On {host.host}:", *plan, ""])]), err=True)

@@ -54,13 +54,9 @@ def cards(case: Case) -> Iterator[Fault]:
 
 
 def wrong_libraries(case: Case) -> Iterator[Fault]:
-    """Worse than for `apply`, whose envs are linked past all but the system's libcuda.so.1."""
-    seen = case.seen
-    system = seen.snapshot.driver.system
-    immune = bool(case.envs) and all(each.env.linked and each.env.driver for each in case.envs)
-    views = [(system, []), (seen.driver, seen.settings)]
+    seen, reported = case.seen, set()
+    views = [(seen.snapshot.driver.system, []), (seen.driver, seen.settings)]
     views += [(each.env.driver, each.env.settings) for each in case.envs]
-    reported = set()
     for libraries, settings in views:
         for library in libraries.values():
             setting = _setting_of(library, settings)
@@ -69,19 +65,14 @@ def wrong_libraries(case: Case) -> Iterator[Fault]:
             if found is None or library.target in reported:
                 continue
             reported.add(library.target)
-            folder = str(PurePosixPath(library.target).parent)
-            source = lines.origin(setting) if setting else ""
-            if not setting and "stubs" in folder and folder in seen.loader_config:
-                source = f"{seen.loader_config[folder].path}:{seen.loader_config[folder].number}"
-                source += " lists its folder"
-            spared = immune and library != seen.snapshot.driver.library and case.wants_gpu
-            found = replace(found, evidence=f"{found.evidence}\n{source}".strip())
-            names = [each for each in libraries.values() if each.kind == library.kind]
-            yield Fault(
-                replace(found, severity="warning" if spared else "error"),
-                list(_cure(case, names, setting)),
-                [library.kind],
+            evidence = f"{found.evidence}\n{_source(case, library, setting)}".strip()
+            severity = "error" if _does_harm(case, library) else "warning"
+            cure = list(
+                _cure(case, [x for x in libraries.values() if x.kind == library.kind], setting)
             )
+            if setting and not setting.line:  # there is no line to take it out of
+                cure += [repair for each in case.envs if each.builds for repair in each.link]
+            yield Fault(replace(found, evidence=evidence, severity=severity), cure, [library.kind])
 
 
 def driver_packages(case: Case) -> Iterator[Fault]:
@@ -135,6 +126,22 @@ def unfindable_driver(case: Case) -> Iterator[Fault]:
     if seen.machine.nvidia_smi_signal:
         evidence = f"it died of signal {seen.machine.nvidia_smi_signal}, yet the driver lists a GPU"
         yield Fault(finding("wsl-nvidia-smi-crash", evidence, "warning"))
+
+
+def _source(case: Case, library: Library, setting: Setting | None) -> str:
+    if setting:
+        return lines.origin(setting)
+    line = case.seen.loader_config.get(str(PurePosixPath(library.target).parent))
+    return f"{line.path}:{line.number} lists its folder" if line and "stubs" in line.text else ""
+
+
+def _does_harm(case: Case, library: Library) -> bool:
+    """Linked envs get past all but the system's libcuda.so.1."""
+    if not case.wants_gpu:
+        return library.path.endswith(NAMES[0])
+    users = [each.env for each in case.envs if each.builds or each.env.linked]
+    immune = users and all(env.linked and env.driver for env in users)
+    return library == case.seen.snapshot.driver.library or not immune
 
 
 def _has_cudnn_8(env: Environment) -> bool:

@@ -19,6 +19,7 @@ from wslgpu.onhost.doctor.shell import Setting
 from wslgpu.plan import fittings
 from wslgpu.stacks.builds import Build, builds_in
 from wslgpu.stacks.lock import Lock, Source
+from wslgpu.stacks.stack import Stack
 
 SYSTEM_PREFIXES = ("/usr", "/usr/local")
 
@@ -27,7 +28,7 @@ SYSTEM_PREFIXES = ("/usr", "/usr/local")
 class Case:
     seen: Examination
     spec: Spec
-    locks: dict[str, Lock]  # by prefix, of the managed envs whose lock is known
+    stacks: dict[str, Stack]  # by prefix, of the managed envs whose lock is known
 
     @cached_property
     def envs(self) -> list[EnvCase]:

@@ -44,7 +44,7 @@ def xla(case: EnvCase) -> Iterator[Fault]:
             found = finding("libdevice-missing", f"{case.name}: {evidence}", severity, fix)
             stale = [each.entry for each in flags if case.is_elsewhere(data_dir(each.entry))]
             yield Fault(
-                found, cure + _stray_libdevice(case, cure), through="".join(stale[-1:]) or through
+                found, _stray_libdevice(case) + cure, through="".join(stale[-1:]) or through
             )
         ptxas = _ptxas(case, build, toolkits)
         if ptxas is None:
@@ -140,10 +140,10 @@ def _own_toolkit(case: EnvCase, build: Build) -> tuple[list[repairs.Repair], str
     return cure, f"Run `{command}`, and `wslgpu doctor --fix`."
 
 
-def _stray_libdevice(case: EnvCase, cure: list[repairs.Repair]) -> list[repairs.Repair]:
-    """Where no wheel can be installed, cudatoolkit's own copy will do."""
+def _stray_libdevice(case: EnvCase) -> list[repairs.Repair]:
+    """cudatoolkit's own copy will do, even if no wheel can be installed."""
     stray = case.env.compilers.stray_libdevice
-    if not stray or cure != case.link or any(t.has_libdevice for t in case.env.compilers.toolkits):
+    if not stray or any(t.has_libdevice for t in case.env.compilers.toolkits):
         return []
     path = f"{case.env.prefix}/nvvm/libdevice/libdevice.10.bc"
     return [repairs.write(f"link {stray} as {path}", {path: LINK + stray}, not case.env.writable)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
@@ -10,6 +11,7 @@ from wslgpu.config.request import name_of
 from wslgpu.diagnosis.doctor.case import EnvCase
 from wslgpu.diagnosis.doctor.faults import Fault
 from wslgpu.diagnosis.doctor.repairs import Repair
+from wslgpu.diagnosis.doctor.variables import LINK
 from wslgpu.diagnosis.findings import finding
 from wslgpu.diagnosis.logs.readings import cudnn_wheel
 from wslgpu.diagnosis.packages import clashing_wheels, cudnn_misfit
@@ -18,7 +20,6 @@ from wslgpu.onhost.verify.libraries import VERSIONS, sonames
 from wslgpu.stacks.builds import Build
 from wslgpu.units import numbers
 
-LINK = "Run `wslgpu doctor --fix`, which makes the env load its own libraries."
 FIRST_WITH_EXTRA = (2, 15)  # of TensorFlow; that of 2.14 often does not install
 
 
@@ -102,7 +103,8 @@ def _missing(case: EnvCase, build: Build, absent: list[str], cudnn: str) -> Iter
         cause = "cudnn-missing" if all("cudnn" in n for n in unreached) else "cuda-libs-missing"
         folders = dict.fromkeys(str(PurePosixPath(own[name].path).parent) for name in unreached)
         evidence = f"does not find {_listed(unreached)}\nit does not look in {', '.join(folders)}"
-        yield fault(cause, evidence, (case.link, LINK), "libraries")
+        export = f"Run `export LD_LIBRARY_PATH={shlex.quote(':'.join(folders))}`."
+        yield fault(cause, evidence, (case.link, LINK if case.link else export), "libraries")
     if lacking:
         remedy = _install_cuda(case, build)
         yield fault("cuda-libs-missing", f"lacks {_listed(lacking)}", remedy, "libraries")

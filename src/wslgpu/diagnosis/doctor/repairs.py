@@ -7,7 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from wslgpu.diagnosis.findings import without_secrets
 from wslgpu.onhost.doctor import repairs as on_host
+from wslgpu.plan.steps import Install
 
 
 @dataclass(frozen=True)
@@ -15,34 +17,50 @@ class Repair:
     summary: str
     target: str  # what it changes; of two repairs with one target, the second can wait
     as_root: bool
+
+
+@dataclass(frozen=True)
+class Change(Repair):
     function: Callable[..., None]  # given the folder for backups, and then the arguments
     arguments: tuple[Any, ...]
 
 
+@dataclass(frozen=True)
+class Restoration(Repair):
+    """Of a managed env, as `apply` would make it."""
+
+    step: Install
+
+
 def write(summary: str, contents: dict[str, str], as_root: bool) -> Repair:
-    return Repair(summary, " ".join(contents), as_root, on_host.write, (contents,))
+    return Change(summary, " ".join(contents), as_root, on_host.write, (contents,))
 
 
 def edit(summary: str, path: str, number: int, old: str, new: str, as_root: bool) -> Repair:
     place = f"{path}:{number}"
-    return Repair(f"{place}: {summary}", place, as_root, on_host.edit, (path, number, old, new))
+    summary = without_secrets(f"{place}: {summary}")
+    return Change(summary, place, as_root, on_host.edit, (path, number, old, new))
 
 
 def move_away(path: str, as_root: bool) -> Repair:
-    return Repair(f"move {path} to the backup", path, as_root, on_host.move_away, (path,))
+    return Change(f"move {path} to the backup", path, as_root, on_host.move_away, (path,))
 
 
 def pip(prefix: str, python: str, options: list[str], as_root: bool) -> Repair:
     command = shlex.join([python, "-m", "pip", *options])
-    return Repair(f"run {command}", command, as_root, on_host.pip, (prefix, python, options))
+    return Change(f"run {command}", command, as_root, on_host.pip, (prefix, python, options))
+
+
+def restore(step: Install) -> Repair:
+    return Restoration("; ".join(step.changes), f"lock of {step.prefix}", False, step)
 
 
 def apt_install(names: list[str]) -> Repair:
     summary = f"apt: install {' '.join(names)}"
-    return Repair(summary, summary, True, on_host.apt_install, (names,))
+    return Change(summary, summary, True, on_host.apt_install, (names,))
 
 
 def apt_remove(names: list[str], others: list[str]) -> Repair:
     taken = f", and with that {' '.join(others)}" if others else ", and nothing else"
     summary = f"apt: remove {' '.join(names)}{taken}"
-    return Repair(summary, summary, True, on_host.apt_remove, (sorted(names + others),))
+    return Change(summary, summary, True, on_host.apt_remove, (sorted(names + others),))

@@ -66,6 +66,10 @@ def library_path(case: EnvCase) -> Iterator[Fault]:
         evidence = f"LD_LIBRARY_PATH leads into another env: {_entries(group)}"
         yield into_another_env(case, "library-path-pollution", evidence, group, group[0].entry)
     picks = {name: pick for each in env.lookups.values() for name, pick in each.picks.items()}
+    hazards = {
+        "": "an empty entry of LD_LIBRARY_PATH makes the loader search the working folder",
+        f"{env.prefix}/lib": f"while {case.name} is active, git and ssh load conda's libraries",
+    }
     for setting in (each for each in settings if each not in foreign):
         inside = case.host.owner(setting.entry) == env.prefix
         taken = [n for n, p in picks.items() if p.entry == setting.entry and n in env.libraries]
@@ -76,16 +80,11 @@ def library_path(case: EnvCase) -> Iterator[Fault]:
             found = finding("library-path-pollution", evidence, "warning", LINK)
             leak = case.culprit("user site") if "/.local/lib/" in setting.entry else ""
             yield Fault(found, case.link, [setting.entry], through=leak)
-        elif not setting.entry:
-            evidence = (
-                "an empty entry of LD_LIBRARY_PATH makes the loader search the working folder"
+        elif hazard := hazards.get(setting.entry.rstrip("/")):
+            fix = "Leave it while all works: the env may rely on it, as a linked env does not."
+            yield Fault(
+                finding("library-path-pollution", f"{hazard}\n{lines.origin(setting)}", "info", fix)
             )
-            yield _fault("library-path-pollution", evidence, [setting], "info")
-        elif setting.entry.rstrip("/") == f"{env.prefix}/lib":
-            evidence = (
-                f"with {setting.entry} on LD_LIBRARY_PATH, git and ssh load conda's libraries"
-            )
-            yield _fault("library-path-pollution", evidence, [setting], "info")
 
 
 def into_another_env(
@@ -101,7 +100,7 @@ def into_another_env(
         linked = any(each.env.prefix == owner and each.env.linked for each in host.envs)
         fixes += host.link(owner, {}) if fixes and shared and not linked else []
     else:
-        fix = "It is left over from another env. Open a new shell before you activate this one."
+        fix = f"It is left over from the other env. {LINK}"
     severity = "info" if case.env.linked and not fixes else "warning"
     found = finding(cause, f"{evidence}\n{lines.origin(first)}", severity, fix)
     return Fault(found, fixes or case.link, [each.entry for each in group])

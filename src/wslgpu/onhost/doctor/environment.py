@@ -39,7 +39,7 @@ def site_of(prefix: Path) -> str:
     """Empty for a folder that is no env. Debian's own Python keeps what pip adds elsewhere."""
     if prefix == Path("/usr"):
         return f"/usr/local/lib/{Path('/usr/bin/python3').resolve().name}/dist-packages"
-    return str(envs.site_packages(prefix) or "")
+    return str(envs.site_packages(prefix) or "") if os.access(prefix, os.R_OK) else ""
 
 
 def frameworks_in(*sites: str) -> list[str]:
@@ -51,7 +51,7 @@ def examine(root: Path, session: shell.Session) -> Environment:
     prefix, site, variables = str(root), site_of(root), session.environment
     python = root / ("bin/python" if (root / "bin/python").exists() else "bin/python3")
     started = interpreter.examine(prefix, python, site, variables)
-    sites = [folder.path for folder in started.folders]
+    sites = [folder.path for folder in started.folders if os.access(folder.path, os.R_OK)]
     search_path = shell.entries("LD_LIBRARY_PATH", variables.get("LD_LIBRARY_PATH", ""))
     linked = Path(site, HOOK).exists() and variables.get("WSLGPU_HOOK") != "0"
     hooked = loader.loaded_by_hook(prefix, site) if linked else {}

@@ -19,6 +19,11 @@ def passed(result):
     return {check["name"] for check in checks}
 
 
+def assert_healthy(controller):
+    findings = controller.wslgpu("doctor").host["findings"]
+    assert [found for found in findings if found["severity"] != "info"] == []
+
+
 def assert_wrong_results_fail(host, env, framework, names):
     shutil.copytree(REPOSITORY / "src/wslgpu", host.home / "faults/wslgpu", dirs_exist_ok=True)
     shutil.copy(Path(__file__).with_name("inject_faults.py"), host.home / "faults")

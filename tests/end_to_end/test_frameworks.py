@@ -6,7 +6,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.end_to_end.frameworks import ON_EACH_DEVICE, assert_wrong_results_fail, passed
+from tests.end_to_end.frameworks import (
+    ON_EACH_DEVICE,
+    assert_healthy,
+    assert_wrong_results_fail,
+    passed,
+)
 from tests.hosts.host import HOME
 from tests.stacks import architectures
 from wslgpu.config.spec import open_lab
@@ -68,6 +73,9 @@ class TestTorch:
     def test_it_loads_its_own_cudnn(self, made):
         assert_its_own_cudnn_wins(made.host, "torch")
 
+    def test_doctor_finds_nothing_wrong(self, made):
+        assert_healthy(made.controller)
+
     def test_an_env_that_we_did_not_make_can_be_verified(self, made):
         made.host.run("conda/envs/torch/bin/python -m venv --without-pip theirs")
         made.host.run(f"cp -al {SITE}/[!_]* theirs/lib/python3.12/site-packages")
@@ -102,6 +110,9 @@ class TestJax:
 
     def test_it_loads_its_own_cudnn(self, made):
         assert_its_own_cudnn_wins(made.host, "jax")
+
+    def test_doctor_finds_nothing_wrong(self, made):
+        assert_healthy(made.controller)
 
     def test_a_missing_cuda_library_fails_even_on_the_cpu(self, made):
         made.host.run(

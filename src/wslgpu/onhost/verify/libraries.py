@@ -40,16 +40,29 @@ def sonames(cuda: str, cudnn: str) -> list[str]:
     return [f"lib{name}.so.{version}" for name, version in versions.items()]
 
 
-def load_all(names: list[str]) -> dict[str, Any]:
-    problems = []
+def load_all(names: list[str], finds_wheels: bool) -> dict[str, Any]:
+    """With `finds_wheels`, the framework itself looks in the folders of NVIDIA's wheels."""
+    problems, waiting = [], []
     for name in names:
-        try:
-            ctypes.CDLL(name)
-        except OSError as error:
-            problems.append(str(error))
+        problem = _why_not(name)
+        by_path = [_why_not(str(path)) for path in _in_env(name)] if problem else []
+        # A part of newer cuDNN links to the driver's library, which a host without a GPU lacks.
+        if any(each.startswith("libcuda.so.1:") for each in by_path):
+            waiting.append(name)
+        elif problem and not (finds_wheels and "" in by_path):
+            problems.append(problem)
     if problems:
         raise CheckFailed("\n".join(problems))
-    return {"detail": f"{len(names)} libraries load by name"}
+    lacking = f"; only a driver is lacking for {', '.join(waiting)}" if waiting else ""
+    return {"detail": f"{len(names) - len(waiting)} libraries load{lacking}"}
+
+
+def _why_not(library: str) -> str:
+    try:
+        ctypes.CDLL(library)
+    except OSError as error:
+        return str(error)
+    return ""
 
 
 def loaded() -> dict[str, list[str]]:
@@ -68,10 +81,12 @@ def installed_version(library: str) -> str:
 
 def _own_copy(library: str) -> list[str]:
     """The parts of its shortest name that has a version."""
-    found = [
-        *Path(sys.prefix).glob(f"lib/python3*/site-packages/nvidia/*/lib/lib{library}.so.*"),
-        *Path(sys.prefix).glob(f"lib/lib{library}.so.*"),
-    ]
+    found = _in_env(f"lib{library}.so.*")
     if not found:
         raise CheckFailed(f"lib{library}.so is not in the env")
     return min((path.name for path in found), key=len).split(".")
+
+
+def _in_env(pattern: str) -> list[Path]:
+    folders = ("lib/python3*/site-packages/nvidia/*/lib", "lib")
+    return [path for folder in folders for path in Path(sys.prefix).glob(f"{folder}/{pattern}")]

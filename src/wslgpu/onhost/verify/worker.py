@@ -61,7 +61,11 @@ def schedule(
 ) -> Iterator[tuple[str, list[int], Measure]]:
     devices = list(range(len(adapter.devices)))
     if not on_gpu:
-        yield "cuda-libraries", [], partial(libraries.load_all, adapter.cuda_libraries())
+        yield (
+            "cuda-libraries",
+            [],
+            lambda: libraries.load_all(adapter.cuda_libraries(), adapter.finds_wheels),
+        )
     for device in devices:
         yield "gemm", [device], partial(checks.gemm, adapter, device, "float32", on_gpu)
         yield "gemm-fp16", [device], partial(checks.gemm, adapter, device, "float16", on_gpu)

@@ -21,6 +21,7 @@ class Framework(Protocol):
     devices: list[Any]
     compiler: str  # the name of the check of `compiled`
     parallel_step: str  # the name of the check of `train_step`
+    finds_wheels: bool  # whether it looks for CUDA's libraries in NVIDIA's wheels
 
     def cuda_libraries(self) -> list[str]: ...
 

@@ -16,6 +16,7 @@ from wslgpu.onhost.verify.frameworks import Array, require_gpus
 class Adapter:
     compiler = "xla"
     parallel_step = "mirrored-step"
+    finds_wheels = True
 
     def __init__(self, gpus: int) -> None:
         self.title = f"JAX {jax.__version__}"

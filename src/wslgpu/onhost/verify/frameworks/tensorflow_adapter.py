@@ -15,6 +15,7 @@ VERSION = tuple(map(int, tf.__version__.split(".")[:2]))
 class Adapter:
     compiler = "xla"
     parallel_step = "mirrored-step"
+    finds_wheels = VERSION >= (2, 14) and tf.__version__ not in ("2.16.1", "2.21.0")
 
     def __init__(self, gpus: int) -> None:
         self.title = f"TensorFlow {tf.__version__}"

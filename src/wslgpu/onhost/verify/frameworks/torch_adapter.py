@@ -17,6 +17,7 @@ from wslgpu.onhost.verify.results import CheckFailed
 class Adapter:
     compiler = "jit"
     parallel_step = "ddp-step"
+    finds_wheels = True
 
     def __init__(self, gpus: int) -> None:
         self.title = f"PyTorch {torch.__version__}"
@@ -52,7 +53,8 @@ class Adapter:
         self, device: int, images: Array, kernel: Array, upstream: Array
     ) -> list[Array]:
         sources = [self._put(device, array).requires_grad_() for array in (images, kernel)]
-        _conv(*sources).backward(self._put(device, upstream))
+        # Given to backward() itself, the upstream gradient would cost an import of SymPy.
+        (_conv(*sources) * self._put(device, upstream)).sum().backward()
         return [source.grad.cpu().numpy() for source in sources]
 
     def compiled(self, device: int, x: Array) -> Array:

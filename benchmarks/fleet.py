@@ -20,7 +20,10 @@ from tests.servers import answering, make_wheel
 from wslgpu.onhost import files
 
 HERE = Path(__file__).parent
-SIZES = f"find {PREFIX} -type f ! -name '*.pyc' ! -name '*.h' -printf '%p %s\\n' | sort | cksum"
+SKIPPED = " ".join(
+    f"-name {n} -prune -o" for n in ("include", "typeshed", "terminfo", "man", "tests")
+)
+SIZES = f"find {PREFIX} {SKIPPED} -type f ! -name '*.pyc' -printf '%p %s\\n' | sort | cksum"
 FITTINGS = ("_wslgpu_hook.p[yt]*", "pyvenv.cfg", ".wslgpu/settings.json", "wslgpu-gym/kernel.json")
 
 
@@ -40,7 +43,7 @@ def no_change(bench):
     plain += [word for key, value in data.items() for word in ("--data", f"{key}={value}")]
     ansible = ansible_with_mitogen(bench, host, data)
     before = host.fingerprint()
-    for count, rounds in ((1, 9), (20, 3)):
+    for count, rounds in ((1, 5), (20, 3)):
         controller.lab(*[host] * count)
         login = {
             "ssh_hostname": "127.0.0.1",

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import shlex
 import sys
 from collections.abc import Callable, Sequence
@@ -49,6 +51,8 @@ def name_or_prefix(env: str) -> str:
 
 def make_cooperative() -> None:
     """Before anything imports ssl or subprocess."""
+    gc.set_threshold(200_000)  # imports are most of a short run, and they leave no garbage
+    atexit.register(gc.freeze)
     from gevent import monkey
 
     monkey.patch_all()

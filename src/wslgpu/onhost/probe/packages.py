@@ -14,6 +14,7 @@ from typing import Dict, Iterable, Optional
 from wslgpu.onhost import files
 
 Manifest = Dict[str, Optional[int]]  # path: size, where the size is known
+NEVER_RUN = re.compile(r"/(?:include|typeshed|terminfo|man|tests)/")
 DISTRIBUTION = re.compile(r"(?:^|/)site-packages/([^/]+?)-([^/-]+)[^/]*\.(?:dist|egg)-info(?:/|$)")
 
 
@@ -101,8 +102,8 @@ def requirements_of(wheel: Installed) -> list[str]:
 def altered_files(packages: list[Installed], thorough: bool) -> set[str]:
     """Files that are gone or have another size. Hashing gigabytes would take too long.
 
-    C headers are half of a framework's files and nothing runs them, so only a `thorough` look
-    includes those.
+    Two thirds of a framework's env are files that nothing runs, such as C headers. Only a
+    `thorough` look includes those.
     """
     ignored = (".pyc",) if thorough else (".pyc", ".h", ".hpp", ".inc", ".cuh")
     sizes: Manifest = {}
@@ -110,9 +111,9 @@ def altered_files(packages: list[Installed], thorough: bool) -> set[str]:
     for package in packages:
         sizes.update(package.manifest)
         owners.update(package.manifest.keys())
-    altered = set()
+    altered, start = set(), len(os.path.commonpath([p.metadata for p in packages] or ["/"]))
     for path, size in sizes.items():
-        if not path.endswith(ignored):
+        if not path.endswith(ignored) and (thorough or not NEVER_RUN.search(path, start)):
             try:
                 actual = os.lstat(path).st_size
             except OSError:

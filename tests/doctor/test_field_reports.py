@@ -5,8 +5,10 @@ for the next, so they run in the order of this file.
 """
 
 import json
+import re
 import shutil
 import zipfile
+from itertools import filterfalse
 
 import pytest
 
@@ -47,7 +49,11 @@ def clinic(start_host, new_controller):
         host.put("look.py", LOOK)
         stale = downloads.wheel(downloads.CUDNN_8_5, controller.store)
         with zipfile.ZipFile(stale) as archive:
-            archive.extractall(host.home / "stale")
+            # TensorFlow opens no other part until it computes, and they are most of a gigabyte.
+            unopened = re.compile(r"libcudnn_(cnn|adv|ops_train)")
+            archive.extractall(
+                host.home / "stale", filterfalse(unopened.search, archive.namelist())
+            )
         host.as_root(f"chown -R lab {HOME}/stale")
         yield Clinic(host, controller)
 
@@ -134,9 +140,7 @@ def test_a_cudnn_in_the_user_site_is_the_root_cause(clinic):
 
 def test_a_cudnn_that_another_wheel_overwrote_is_installed_again(clinic):
     host = clinic.host
-    (own,) = clinic.controller.store.glob("*/nvidia_cudnn_cu11-8.6*.whl")
-    host.run("mkdir -p wheels .config/pip")
-    shutil.copy(own, host.home / "wheels")
+    host.run("mkdir wheels; ln .cache/wslgpu/store/*/nvidia_cudnn_cu11-8.6*.whl wheels")
     host.put(".config/pip/pip.conf", f"[global]\nno-index = true\nfind-links = {HOME}/wheels\n")
     # The files of the real 8.5, under the name of the wheel for the other CUDA.
     host.run(

@@ -29,6 +29,7 @@ no-gpu-access:
     - <NVIDIA driver is not loaded|No CUDA driver|No NVIDIA driver|CUDA driver not found|no CUDA devices found|No CUDA-capable devices>
     - was unable to find libcuda.so DSO loaded into this program
     - dxgk* ... <Ioctl failed|failed to> && <CUDA|nvidia-smi>
+    - <cuInit() returned|cuInit returned|cudaGetDeviceCount returned|init failure:|cudaSetDevice err:|cuInit err:|CUDA error code|CUDA error|cuda runtime error (|cudaSuccess (> <100|38>$
   hints:
     - Could not find cuda drivers on your machine && !Created device && !device_type='GPU'
     - "<No GPU/TPU found|No visible GPU devices|CUDA initialization: CUDA driver initialization failed>"
@@ -131,6 +132,8 @@ driver-too-old:
     - <CUDA error|cuda runtime error|CUDA failure|cudaGetDeviceCount returned|Error> <35:|(35)|35 -|222:> && <cuda|CUDA>
     - <Please update|please upgrade> your <NVIDIA|GPU|CUDA|graphics> driver
     - <minimum required Nvidia driver|Insufficient driver version|driver version is insufficient>
+    - <cuInit() returned|cuInit returned|cudaGetDeviceCount returned|init failure:|cudaSetDevice err:|cuInit err:|CUDA error code|CUDA error|cuda runtime error (|cudaSuccess (> 35$
+    - has constraint __cuda ... conflicting with __cuda
   hints:
     - "Triton Error [CUDA]: device kernel image is invalid"
 driver-library-mismatch:
@@ -147,6 +150,7 @@ driver-library-mismatch:
     - "NVRM: API mismatch"
     - RM has detected an NVML/RM version mismatch
     - <Error 803|Error 804|CUDA error 803|CUDA error 804|UNKNOWN ERROR (803)|UNKNOWN ERROR (804)>
+    - <cuInit() returned|cuInit returned|cudaGetDeviceCount returned|init failure:|cudaSetDevice err:|cuInit err:|CUDA error code|CUDA error|cuda runtime error (|cudaSuccess (> <803|804>$
 driver-stuck-after-suspend:
   title: The driver is in a bad state, as after sleep or an update
   fix: >-
@@ -160,6 +164,7 @@ driver-stuck-after-suspend:
     - "cuda runtime error (<30|999>) : unknown error"
     - "failed to initialize CUDA: unknown error"
     - "<nvidia-container-cli: initialization error: cuda error: unknown error|cuInit: UNKNOWN ERROR (999)>"
+    - <cuInit() returned|cuInit returned|cudaGetDeviceCount returned|init failure:|cudaSetDevice err:|cuInit err:|CUDA error code|CUDA error|cuda runtime error (|cudaSuccess (> <999|30>$
   hints:
     - "<CUDA_ERROR_UNKNOWN|cudaErrorUnknown|CUDA error: unknown error|CUDA failure 999>"
 container-toolkit-too-old:

@@ -134,14 +134,15 @@ ptxas-too-old:
     - "Triton only support CUDA 10.0 or higher"
     - Unsupported .version * current version is && !<cuLinkAddData|cuModuleLoad|ptxas application ptx input>
     - <ptxas|nvlink> ... <is too old|upgrade ptxas|does not support sm_>
+    - nvlink fatal ... newer than toolkit
   hints:
     - You are using ptxas * which is older than
+    - Invoking ptxas with version * which corresponds to a CUDA version
 cuda-wheel-conflict:
   title: Wheels for two versions of CUDA overwrite each other
   fix: Keep one framework in each env, or choose versions that were built for the same CUDA.
   signs:
     - requires nvidia-* ... but you have nvidia-
-    - has requirement nvidia-* ... but you have nvidia-
     - depends on nvidia-*-cu1* && <ResolutionImpossible|conflict is caused by|unsatisfiable|are incompatible>
     - "undefined symbol: nccl"
     - Outdated <cuBLAS|cuSPARSE|cuSOLVER|cuFFT|cuPTI|CUDA> installation found
@@ -150,3 +151,4 @@ cuda-wheel-conflict:
     - <undefined symbol:|version> *NCCL_* not <found|defined>
     - nvidia-*-cu1* ... <incompatible with|conflicts with> ... nvidia-
     - requires <cudatoolkit|cuda-version|pytorch-cuda> ... which conflicts with
+    - has requirement nvidia-* ... but <you have|you'll have> nvidia-

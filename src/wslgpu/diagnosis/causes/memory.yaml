@@ -62,6 +62,7 @@ host-memory:
     - "<std::bad_alloc|Signal 9 (SIGKILL)|Signals.SIGKILL|exit code 137|exited with code 137|exitcode: -9|crashed with SIGKILL>"
     - MemoryError && !OutOfMemoryError
     - "<Cannot allocate memory|signal: killed|returncode=-9|return code = -9|exit status 137|exit code: 137|exit code -9>"
+    - <unable to allocate|failed to allocate|cannot allocate> <CPU|host|backend> <buffer|memory>
 shared-memory:
   title: /dev/shm is too small for data loaders and NCCL
   fix: >-

@@ -103,7 +103,7 @@ torchvision-mismatch:
     - <torchvision|torchaudio>* is incompatible with torch
   hints:
     - Failed to load image Python extension ... <undefined symbol|libtorch_cuda|libc10_cuda>
-    - <torchvision|torchaudio> * requires torch==* but you have torch
+    - <torchvision|torchaudio> * <requires|has requirement> torch* but <you have|you'll have> torch
 mkl-mismatch:
   title: MKL does not suit this PyTorch
   fix: Run `conda install "mkl<2024.1"`, or take PyTorch from its wheels.

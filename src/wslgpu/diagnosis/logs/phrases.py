@@ -3,7 +3,7 @@
     <a|b>      either
     *          any part of one word
     ...        a sentence or two
-    $          the word ends here
+    $          the word or the number ends here
     {name}     a number or a version, to be read
     {name...}  the words that come next, to be read
 
@@ -18,7 +18,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 NOTATION = re.compile(r"(\{\w+(?:\.\.\.)?\}| ?\.\.\. ?|[*$]| +)")
-MEANINGS = {"*": r"\S{0,120}?", "...": r".{0,300}?", "$": r"(?![a-z])", "": r"\s{0,200}"}
+MEANINGS = {
+    "*": r"\S{0,120}?",
+    "...": r".{0,300}?",
+    "$": r"(?:(?<=\d)(?!\d)|(?<!\d)(?![a-z]))",
+    "": r"\s{0,200}",
+}
 NUMBER = r"(?:sm_)?\d+(?:\.\d+)*"
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from wslgpu.diagnosis.doctor import lines, repairs
@@ -30,34 +31,29 @@ def xla_flags(case: EnvCase) -> Iterator[Fault]:
             yield into_another_env(case, "libdevice-missing", evidence, [setting], root)
 
 
-def xla(case: EnvCase) -> Iterator[Fault]:
-    for build in (each for each in case.builds if each.framework != "torch"):
-        toolkits = _searched(case, build)
-        old = build.framework == "tensorflow" and numbers(build.version) < COMPILES_BY_DEFAULT
-        severity = "error" if not old and (case.host.wants_gpu or case.env.libraries) else "info"
-        cure, fix = _own_toolkit(case, build)
-        through = case.culprit("libraries")
+def libdevice(case: EnvCase) -> Iterator[Fault]:
+    flags = [each for each in case.settings("XLA_FLAGS") if DATA_DIR in each.entry][-1:]
+    stale = [each.entry for each in flags if case.is_elsewhere(data_dir(each.entry))]
+    for build, toolkits in _with_xla(case):
         if not any(each.has_libdevice for each in toolkits):
-            flags = [each for each in case.settings("XLA_FLAGS") if DATA_DIR in each.entry]
-            evidence = f"{build} finds no nvvm/libdevice in {', '.join(t.root for t in toolkits)}"
-            evidence += "".join(f"\n{lines.origin(each)}" for each in flags[-1:])
-            found = finding("libdevice-missing", f"{case.name}: {evidence}", severity, fix)
-            stale = [each.entry for each in flags if case.is_elsewhere(data_dir(each.entry))]
-            yield Fault(
-                found, _stray_libdevice(case) + cure, through="".join(stale[-1:]) or through
-            )
-        ptxas = _ptxas(case, build, toolkits)
-        if ptxas is None:
-            evidence = f"{case.name}: {build} finds none on PATH or in a toolkit"
-            yield Fault(finding("ptxas-missing", evidence, severity, fix), cure, through=through)
-        elif why := _too_old(case, build, ptxas):
-            folder = PurePosixPath(ptxas.path).parent
+            evidence = f"finds no nvvm/libdevice in {', '.join(each.root for each in toolkits)}"
+            fault = _xla_fault(case, build, "libdevice-missing", evidence + lines.origins(flags))
+            cure = [*_stray_libdevice(case), *fault.repairs]
+            yield replace(fault, repairs=cure, through=stale[0] if stale else fault.through)
+
+
+def ptxas(case: EnvCase) -> Iterator[Fault]:
+    for build, toolkits in _with_xla(case):
+        tool = _ptxas(case, build, toolkits)
+        if tool is None:
+            yield _xla_fault(case, build, "ptxas-missing", "finds none on PATH or in a toolkit")
+        elif why := _too_old(case, build, tool):
+            folder = PurePosixPath(tool.path).parent
             set_by = [
                 s for s in case.settings("PATH") if s.line and PurePosixPath(s.entry) == folder
             ]
-            evidence = f"{case.name}: {build} takes {ptxas.path} ({ptxas.version}), {why}"
-            evidence += "".join(f"\n{lines.origin(each)}" for each in set_by)
-            yield Fault(finding("ptxas-too-old", evidence, severity, fix), cure, through=through)
+            evidence = f"takes {tool.path} ({tool.version}), {why}{lines.origins(set_by)}"
+            yield _xla_fault(case, build, "ptxas-too-old", evidence)
 
 
 def c_compilers(case: EnvCase) -> Iterator[Fault]:
@@ -76,7 +72,7 @@ def c_compilers(case: EnvCase) -> Iterator[Fault]:
         if tools.nvcc and numbers(tools.nvcc.version)[0] != numbers(build.cuda)[0]:
             evidence = f"{name}: {build} would build with {tools.nvcc.path} ({tools.nvcc.version})"
             homes = case.settings("CUDA_HOME") or case.settings("CUDA_PATH")
-            evidence += "".join(f"\n{lines.origin(each)}" for each in homes)
+            evidence += lines.origins(homes)
             yield Fault(finding("nvcc-mismatch", evidence, "warning"))
     limit = numbers(tools.newest_gcc)
     if tools.nvcc and tools.gcc and limit and numbers(tools.gcc.version)[:1] > limit:
@@ -85,6 +81,18 @@ def c_compilers(case: EnvCase) -> Iterator[Fault]:
         yield Fault(
             finding("compiler-too-new", f"{evidence} is {tools.gcc.version}", "warning", fix)
         )
+
+
+def _with_xla(case: EnvCase) -> list[tuple[Build, list[Toolkit]]]:
+    return [(build, _searched(case, build)) for build in case.builds if build.framework != "torch"]
+
+
+def _xla_fault(case: EnvCase, build: Build, cause: str, evidence: str) -> Fault:
+    old = build.framework == "tensorflow" and numbers(build.version) < COMPILES_BY_DEFAULT
+    severity = "error" if not old and (case.host.wants_gpu or case.env.libraries) else "info"
+    cure, fix = _own_toolkit(case, build)
+    found = finding(cause, f"{case.name}: {build} {evidence}", severity, fix)
+    return Fault(found, cure, through=case.culprit("libraries"))
 
 
 def _searched(case: EnvCase, build: Build) -> list[Toolkit]:
@@ -116,14 +124,14 @@ def _ptxas(case: EnvCase, build: Build, toolkits: list[Toolkit]) -> Tool | None:
     return next(iter(found if older else good or found), None)
 
 
-def _too_old(case: EnvCase, build: Build, ptxas: Tool) -> str | None:
-    if ptxas.version == BROKEN_PTXAS:
+def _too_old(case: EnvCase, build: Build, tool: Tool) -> str | None:
+    if tool.version == BROKEN_PTXAS:
         return "which has a bug that XLA refuses"
-    if numbers(ptxas.version)[0] < numbers(build.cuda)[0]:
+    if numbers(tool.version)[0] < numbers(build.cuda)[0]:
         return "which is of an earlier CUDA"
     for gpu in case.host.seen.snapshot.driver.answer.gpus:
         known = [g for g in compatibility().generations if g.capability == gpu.capability]
-        if known and numbers(ptxas.version) < numbers(known[0].since):
+        if known and numbers(tool.version) < numbers(known[0].since):
             return f"which does not know the {gpu.name}"
     return None
 

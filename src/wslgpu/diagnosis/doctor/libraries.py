@@ -110,8 +110,8 @@ def _missing(case: EnvCase, build: Build, absent: list[str], cudnn: str) -> Iter
         yield fault("cuda-libs-missing", f"lacks {_listed(lacking)}", remedy, "libraries")
     if of_cudnn:
         remedy = _install(case, build, cudnn, again=of_cudnn[0].startswith("libcudnn_"))
-        through = "cudnn" if any(p.version and of_cudnn[0] not in own for p in own.values()) else ""
-        yield fault("cudnn-missing", f"lacks {_listed(of_cudnn)}", remedy, through or "libraries")
+        through = "cudnn" if any(pick.version for pick in own.values()) else "libraries"
+        yield fault("cudnn-missing", f"lacks {_listed(of_cudnn)}", remedy, through)
 
 
 def _install(

@@ -19,6 +19,11 @@ def origin(setting: Setting) -> str:
     return f"{place}: {found[0]}" if found else f"{place} sets {setting.variable}"
 
 
+def origins(settings: list[Setting]) -> str:
+    """Further lines for some evidence."""
+    return "".join(f"\n{origin(setting)}" for setting in settings)
+
+
 def advice(setting: Setting) -> str:
     if setting.line is None:
         return f"Run `unset {setting.variable}`, or open a new shell."

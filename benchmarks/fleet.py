@@ -66,9 +66,9 @@ def no_change(bench):
         controller.lab(*[host] * count)
         began = time.perf_counter()
         running = controller.start("wslgpu", "apply", "--no-verify")
-        running.stdout.read()
+        output = running.stdout.read()
         _, status, usage = os.wait4(running.pid, 0)
-        assert status == 0
+        assert status == 0, output[:2000]
         memory = usage.ru_maxrss >> 10
         seconds, processor = time.perf_counter() - began, usage.ru_utime + usage.ru_stime
         show(f"{count} hosts: {seconds:.1f} s; controller {processor:.1f} s, {memory} MiB")

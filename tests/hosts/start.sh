@@ -24,4 +24,4 @@ ln -s /proc/self/fd/0 "$root/dev/stdin"
 # The processors, but not this machine's PCI devices.
 mount --rbind /sys/devices/system "$root/sys/devices/system"
 exec chroot "$root" /usr/sbin/sshd -D -e -p "$port" -o ListenAddress=127.0.0.1 \
-    -o AuthorizedKeysFile=/etc/ssh/test_key.pub -o UsePAM=no -o MaxStartups=100 -o LogLevel=VERBOSE
+    -o AuthorizedKeysFile=/etc/ssh/test_key.pub -o UsePAM=no -o MaxStartups=300 -o LogLevel=VERBOSE

@@ -6,7 +6,6 @@ import csv
 import json
 import os
 import re
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Dict, Iterable, Optional
@@ -67,8 +66,8 @@ def _conda_package(prefix: Path, metadata: Path) -> Installed:
         if entry.get("path_type") == "hardlink"
         and entry.get("sha256_in_prefix") == entry.get("sha256")
     }
-    paths = fields.get("files", [])
-    manifest = {f"{prefix}/{path}": sizes.get(path) for path in paths}
+    paths, folder = fields.get("files", []), f"{prefix}/"
+    manifest = {folder + path: sizes.get(path) for path in paths}
     if fields:
         manifest[str(metadata)] = None  # tells a package without files from one cut short
     depends = [spec.split()[0] for spec in fields.get("depends", [])]
@@ -78,15 +77,18 @@ def _conda_package(prefix: Path, metadata: Path) -> Installed:
 def wheels(site_packages: Path, conda: list[Installed]) -> list[Installed]:
     """The distributions that conda did not install."""
     of_conda = {item for package in conda for item in package.provides.items()}
-    found = []
+    found, folder = [], f"{site_packages}/"
     for metadata in sorted(site_packages.glob("*-*.*-info")):
         name, version = metadata.stem.split("-")[:2]
         installer = files.read(metadata / "INSTALLER").strip()
         if (canonical(name), version) in of_conda and installer not in ("pip", "uv"):
             continue
         manifest = {
-            f"{site_packages}/{row[0]}": int(row[2]) if row[2].isdigit() else None
-            for row in csv.reader(files.read(metadata / "RECORD").splitlines())
+            folder + row[0]: int(row[2]) if row[2].isdigit() else None
+            for row in (
+                next(csv.reader([line])) if line[:1] == '"' else line.split(",")  # csv is slow
+                for line in files.read(metadata / "RECORD").splitlines()
+            )
             if len(row) == 3
         }
         found.append(Installed(canonical(name), version, "", metadata, manifest, {}, []))
@@ -106,24 +108,21 @@ def altered_files(packages: list[Installed], thorough: bool) -> set[str]:
     `thorough` look includes those.
     """
     ignored = (".pyc",) if thorough else (".pyc", ".h", ".hpp", ".inc", ".cuh")
-    sizes: Manifest = {}
-    owners: Counter[str] = Counter()
-    for package in packages:
-        sizes.update(package.manifest)
-        owners.update(package.manifest.keys())
     altered, start = set(), len(os.path.commonpath([p.metadata for p in packages] or ["/"]))
-    for path, size in sizes.items():
-        if not path.endswith(ignored) and (thorough or not NEVER_RUN.search(path, start)):
+    for package in packages:
+        for path, size in package.manifest.items():
+            if path.endswith(ignored) or (not thorough and NEVER_RUN.search(path, start)):
+                continue
             try:
-                actual = os.lstat(path).st_size
+                differs = size not in (None, os.lstat(path).st_size)
             except OSError:
                 altered.add(path)
-            else:
-                if size not in (None, actual) and owners[path] == 1:
+            else:  # a file that two packages write has the size of only one
+                if differs and sum(path in other.manifest for other in packages) == 1:
                     altered.add(path)
     return altered
 
 
 def summarise(package: Installed, altered: set[str]) -> Package:
-    damaged = not package.manifest or not altered.isdisjoint(package.manifest)
+    damaged = not package.manifest or any(path in package.manifest for path in altered)
     return Package(package.name, package.version, package.build, list(package.provides), damaged)

@@ -143,7 +143,7 @@ def test_the_examples_are_valid(read):
     examples = [
         e for page in pages for e in re.findall(r"```yaml\n(.*?)```", page.read_text(), re.S)
     ]
-    labs = [example for example in examples if "dependencies:" not in example]
+    labs = [example for example in examples if re.search(r"^(envs|conda):", example, re.M)]
     assert len(labs) >= 3
     for example in [*labs, (REPOSITORY / "inventory/lab.yaml").read_text()]:
         assert read(example).spec.envs

@@ -108,7 +108,7 @@ def altered_files(packages: list[Installed], thorough: bool) -> set[str]:
     `thorough` look includes those.
     """
     ignored = (".pyc",) if thorough else (".pyc", ".h", ".hpp", ".inc", ".cuh")
-    altered, start = set(), len(os.path.commonpath([p.metadata for p in packages] or ["/"]))
+    altered, start = set(), len(os.path.commonpath([str(p.metadata) for p in packages] or ["/"]))
     for package in packages:
         for path, size in package.manifest.items():
             if path.endswith(ignored) or (not thorough and NEVER_RUN.search(path, start)):

@@ -141,8 +141,9 @@ def downloads(bench):
         request.send_header("Content-Type", "text/html")
         request.send_header("Content-Length", str(len(body)))
         request.end_headers()
-        request.wfile.write(body)
-        served.append(len(body))
+        if request.command == "GET":
+            request.wfile.write(body)
+            served.append(len(body))
 
     hosts = [bench.host() for _ in range(6)]
     with answering(respond) as server:

@@ -40,17 +40,13 @@ def install(bench):
         "/opt/wslgpu/.venv/bin/uv pip install --quiet --system-certs --require-hashes --no-deps "
         f"--python {PREFIX}/bin/python --requirements /opt/wheels.txt"
     )
-    store = controller.folder / "store"
-    controller.lab(host)
 
     def wipe():
         host.run("rm -rf conda .cache .conda .local; sync")
-        shutil.rmtree(store, ignore_errors=True)
 
     contestants = {
         "micromamba + uv, on the host": lambda: host.run(bare),
         "wslgpu apply, on the host": lambda: host.run("/opt/wslgpu/scripts/provision --no-verify"),
-        "wslgpu apply, over SSH": lambda: succeeded(controller.apply("--store", store)),
     }
     compare("Cold install", 3, contestants, wipe)
 
@@ -70,7 +66,7 @@ def verify(bench):
             "import and first operation": lambda python=python: host.run(python),
             "wslgpu verify, over SSH": all_but_the_models,
         }
-        compare(f"Verification of {preset} on the CPU, model steps aside", 5, contestants)
+        compare(f"Verification of {preset} on the CPU, model steps aside", 3, contestants)
         host.run("rm -rf conda/envs .cache")
 
 

@@ -46,9 +46,13 @@ def conda_mirror(folder):
 
 
 def answering(respond):
-    """`respond` is given each GET request's handler."""
+    """`respond` is given each request's handler."""
     return serving(
-        type("Handler", (BaseHTTPRequestHandler,), {"do_GET": respond, "log_message": print})
+        type(
+            "Handler",
+            (BaseHTTPRequestHandler,),
+            {"do_GET": respond, "do_HEAD": respond, "log_message": print},
+        )
     )
 
 

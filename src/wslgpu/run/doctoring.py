@@ -37,6 +37,7 @@ class Patient:
         stacks = {e.prefix: stack for e in seen.snapshot.envs if (stack := self._stack(visit, e))}
         case = Case(seen, self.library.lab.spec_of(visit.host.name), stacks)
         faults = diagnose(case)
+        visit.describe(seen.snapshot)
         _fill(visit.report, case, [*self._failures, *(fault.finding for fault in faults)])
         self.pending = [each for each in repairs_of(faults) if each.summary not in self._tried]
 
@@ -73,9 +74,6 @@ class Patient:
 
 
 def _fill(report: HostReport, case: Case, findings: list[Finding]) -> None:
-    system, answer = case.seen.snapshot.system, case.seen.snapshot.driver.answer
-    report.system, report.user, report.gpus = system.title, system.user, answer.gpus
-    report.driver = answer.cuda and f"{answer.version} (CUDA {answer.cuda})".strip()
     report.findings, report.verdict = findings, "failed" if errors(findings) else "unverified"
     locks = {prefix: stack.locks[0].name for prefix, stack in case.stacks.items()}
     report.envs = [

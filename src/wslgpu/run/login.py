@@ -16,6 +16,7 @@ from wslgpu.windows.wsl_exe import WslError
 
 KEEPALIVE = 5  # seconds
 SILENCE = 30  # seconds without an acknowledgement, after which a host counts as gone
+REKEY_BYTES = 32 << 30  # half of what OpenSSH allows AES
 CAUSE_OF_WORDS = {  # pyinfra has one type of error for all of these
     "SSH host key error": "host-key-changed",
     "No host key for": "host-key-unknown",
@@ -44,12 +45,15 @@ def connect(host: Host, password: Password, passphrase: Password) -> None:
             setattr(host.data, key, word)
             host.connector = host.connector_cls(host.state, host)
     host.state.activate_host(host)
+    fit_for_long_runs(host)
 
 
-def notice_silence(host: Host) -> None:
-    """Or a laptop whose lid is shut would be waited for until its step's deadline."""
+def fit_for_long_runs(host: Host) -> None:
     client = getattr(host.connector, "client", None)
     if transport := client and client.get_transport():
+        # paramiko deadlocks if a command ends while it renews keys, by default every 512 MiB.
+        transport.packetizer.REKEY_BYTES = REKEY_BYTES
+        # Or a laptop whose lid is shut would be waited for until its step's deadline.
         transport.set_keepalive(KEEPALIVE)
         if hasattr(socket, "TCP_USER_TIMEOUT") and hasattr(transport.sock, "setsockopt"):
             transport.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, SILENCE * 1000)

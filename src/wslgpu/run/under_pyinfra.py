@@ -40,6 +40,7 @@ def prepare_without_holding_up(
 
     greenlet = gevent.spawn(in_context)
     if pyinfra.is_cli:
+        login.fit_for_long_runs(host)
         closing_table(state).stragglers.append(greenlet)
     has_company = pyinfra.is_cli and len(state.inventory) > 1
     greenlet.join(state.config.CONNECT_TIMEOUT if has_company else None)

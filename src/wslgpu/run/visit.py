@@ -49,8 +49,11 @@ class Visit:
         self.run.progress.step(self.host.name, title)
 
     def look(self, envs: list[str], apt: list[str], stores: list[str]) -> Snapshot:
-        login.notice_silence(self.host)
         snapshot = probe.snapshot(self.host, envs, apt, stores)
+        self.describe(snapshot)
+        return snapshot
+
+    def describe(self, snapshot: Snapshot) -> None:
         system, answer = snapshot.system, snapshot.driver.answer
         kinds = {"wsl1": ", WSL 1", "wsl2": ", WSL 2", "container": ", in a container"}
         self.report.system = system.title + kinds.get(system.kind, "")
@@ -64,7 +67,6 @@ class Visit:
         if not getattr(connector, "client", None):  # it is this machine
             self.report.machine = socket.gethostname()
         log.info("[%s] %s\n%s", self.host.name, system, snapshot.driver)
-        return snapshot
 
     @contextlib.contextmanager
     def contained(self) -> Iterator[None]:

@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import requests
+import truststore
 import urllib3
 from filelock import FileLock
 from requests.adapters import HTTPAdapter
@@ -34,10 +35,14 @@ class SystemTrust(HTTPAdapter):
     """Campus proxies sign with a CA that only the system's store knows."""
 
     def init_poolmanager(self, *args: Any, **kwargs: Any) -> None:
-        super().init_poolmanager(*args, ssl_context=ssl.create_default_context(), **kwargs)
+        super().init_poolmanager(
+            *args, ssl_context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT), **kwargs
+        )
 
     def proxy_manager_for(self, proxy: str, **kwargs: Any) -> Any:
-        return super().proxy_manager_for(proxy, ssl_context=ssl.create_default_context(), **kwargs)
+        return super().proxy_manager_for(
+            proxy, ssl_context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT), **kwargs
+        )
 
 
 @cache

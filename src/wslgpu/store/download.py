@@ -15,7 +15,6 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 import requests
-import truststore
 import urllib3
 from filelock import FileLock
 from requests.adapters import HTTPAdapter
@@ -28,6 +27,7 @@ from wslgpu.stacks.lock import Artifact
 ATTEMPTS = 4  # in a row that bring no new bytes
 SILENCE = 30  # seconds
 BLOCK = 1 << 20
+DEBIANS_BUNDLE = Path("/etc/ssl/certs/ca-certificates.crt")
 NETWORK_ERRORS = (requests.RequestException, urllib3.exceptions.HTTPError)
 
 
@@ -35,14 +35,17 @@ class SystemTrust(HTTPAdapter):
     """Campus proxies sign with a CA that only the system's store knows."""
 
     def init_poolmanager(self, *args: Any, **kwargs: Any) -> None:
-        super().init_poolmanager(
-            *args, ssl_context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT), **kwargs
-        )
+        super().init_poolmanager(*args, ssl_context=_system_trust(), **kwargs)
 
     def proxy_manager_for(self, proxy: str, **kwargs: Any) -> Any:
-        return super().proxy_manager_for(
-            proxy, ssl_context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT), **kwargs
-        )
+        return super().proxy_manager_for(proxy, ssl_context=_system_trust(), **kwargs)
+
+
+def _system_trust() -> ssl.SSLContext:
+    context = ssl.create_default_context()
+    if DEBIANS_BUNDLE.exists():  # a minimal system has it without OpenSSL's link to it
+        context.load_verify_locations(DEBIANS_BUNDLE)
+    return context
 
 
 @cache

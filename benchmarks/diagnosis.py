@@ -3,49 +3,35 @@
 .venv/bin/python -m benchmarks.diagnosis [doctor] [explain]
 """
 
-import contextlib
 import os
 import random
 import subprocess
 import sys
-import tempfile
-from pathlib import Path
 
-from benchmarks.provision import PREFIX, compare, succeeded
-from tests.hosts import images, wsl
-from tests.hosts.controller import Controller
-from tests.hosts.host import Host
+from benchmarks.harness import PREFIX, compare, main, show, succeeded
 
 FAULT = "Loaded runtime CuDNN library: 8.1.0 but source was compiled with: 8.6.0.\n"
 
 
-def doctor(folder):
+def doctor(bench):
     """Both over SSH, on a host with the gym env: as wslgpu made it, and then as hand-made."""
-    cache, key = Path(os.environ.get("WSLGPU_TEST_CACHE", folder)), folder / "key"
-    subprocess.run(["ssh-keygen", "-qN", "", "-t", "ed25519", "-f", key], check=True)
-    host, controller = (
-        Host(images.build(13, cache), folder / "host", key),
-        Controller(folder, cache),
-    )
+    host, controller = bench.host(), bench.controller
     contestants = {
         "import tensorflow": lambda: host.run(f"{PREFIX}/bin/python -c 'import tensorflow'"),
         "wslgpu doctor": lambda: succeeded(controller.wslgpu("doctor")),
     }
-    with contextlib.ExitStack() as stack:
-        stack.callback(host.stop)
-        wsl.disguise(host)
-        controller.lab(host)
-        succeeded(controller.apply())
-        for work in contestants.values():  # so that neither is timed compiling its bytecode
-            work()
-        compare("A managed env", 7, contestants)
-        host.run(f"rm -r {PREFIX}/.wslgpu {PREFIX}/lib/python3.11/site-packages/_wslgpu_hook.*")
-        compare("A hand-made env", 7, contestants)
+    controller.lab(host)
+    succeeded(controller.apply())
+    for work in contestants.values():  # so that neither is timed compiling its bytecode
+        work()
+    compare("A managed env", 7, contestants)
+    host.run(f"rm -r {PREFIX}/.wslgpu {PREFIX}/lib/python3.11/site-packages/_wslgpu_hook.*")
+    compare("A hand-made env", 7, contestants)
 
 
-def explain(folder):
+def explain(bench):
     """A training log with its fault on the last line, in which no two lines are the same."""
-    log, peaks = folder / "log", {}
+    log, peaks = bench.folder / "log", {}
 
     def run(*command):
         process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
@@ -71,15 +57,8 @@ def explain(folder):
         }
         compare(f"A log of {megabytes} MB", 3, contestants)
     memory = f"{peaks[100] >> 10} MiB at 100 MB, {peaks[100] / peaks[1]:.2f}x that at 1 MB"
-    print(f"Peak memory of explain: {memory}", file=sys.__stdout__)
+    show(f"Peak memory of explain: {memory}")
 
 
 if __name__ == "__main__":
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    for name in sys.argv[1:] or ["doctor", "explain"]:
-        # The controller prints each result.
-        with (
-            tempfile.TemporaryDirectory(dir="/var/tmp") as scratch,
-            contextlib.redirect_stdout(None),
-        ):
-            {"doctor": doctor, "explain": explain}[name](Path(scratch))
+    main(doctor, explain)

@@ -45,9 +45,8 @@ def main(*benchmarks):
     for name in sys.argv[1:] or by_name:
         with contextlib.ExitStack() as stack:
             folder = stack.enter_context(tempfile.TemporaryDirectory(dir="/var/tmp"))
-            stack.enter_context(
-                contextlib.redirect_stdout(None)
-            )  # the controller prints each result
+            # The controller prints each result.
+            stack.enter_context(contextlib.redirect_stdout(None))
             by_name[name](Bench(Path(folder), stack))
 
 

@@ -12,9 +12,15 @@ from tests.hosts.controller import Controller
 from tests.hosts.host import Host
 
 TOOLS = ("mmdebstrap", "ssh", "gcc", "unshare", "nsenter")
+WITH_FRAMEWORKS = ("test_field_reports", "test_frameworks", "test_main_job", "test_on_wsl")
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
+    # Two lanes of about the same length, each with its own downloads: gigabytes, and the rest.
+    for item in items:
+        lane = "frameworks" if item.path.stem in WITH_FRAMEWORKS else "rest"
+        item.add_marker(pytest.mark.xdist_group(lane))
     if "exhaustive" not in config.option.markexpr:
         items[:] = [item for item in items if not item.get_closest_marker("exhaustive")]
 
@@ -32,8 +38,9 @@ def private_home(tmp_path, monkeypatch):
 def cache(tmp_path_factory):
     """For images and downloads. WSLGPU_TEST_CACHE names a folder that keeps them between runs."""
     if kept := os.environ.get("WSLGPU_TEST_CACHE"):
-        Path(kept).mkdir(parents=True, exist_ok=True)
-        yield Path(kept)
+        folder = Path(kept, os.environ.get("PYTEST_XDIST_WORKER", ""))
+        folder.mkdir(parents=True, exist_ok=True)
+        yield folder
     else:
         folder = tmp_path_factory.mktemp("cache")
         yield folder

@@ -20,9 +20,8 @@ from wslgpu.stacks.builds import builds_in
 from wslgpu.stacks.lock import Lock
 
 AS_WRITTEN = "as-written"
-CORE = re.compile(
-    r"tensorflow|torch|jax|nvidia-(cudnn|nccl)-cu12"
-)  # what decides which GPUs a lock suits
+# What decides which GPUs a lock suits.
+CORE = re.compile(r"tensorflow|torch|jax|nvidia-(cudnn|nccl)-cu12")
 ESSENTIALS = ("pip", "libstdcxx")
 Solved = tuple[Lock, list[Finding]]
 
@@ -50,9 +49,8 @@ def for_file(request: Request, lab: Path, old: list[Lock]) -> list[Solved]:
     """Where the file leaves the framework's version open, the presets' tested ones come first."""
     keep = {lock.name: lock for lock in old}
     first = keep.get(AS_WRITTEN) or next(iter(old), None)
-    if (
-        not request.conda
-    ):  # with pip from conda, setuptools and packaging would be conda's to choose
+    # With pip from conda, setuptools and packaging would be conda's to choose.
+    if not request.conda:
         request.pip.append("pip")
     request.conda += [
         name for name in ESSENTIALS if name not in map(name_of, request.conda + request.pip)

@@ -26,9 +26,8 @@ class Environment:
     conda: dict[str, str]  # name: version
     conda_builds: dict[str, str]
     interpreter: interpreter.Interpreter
-    driver: dict[
-        str, driver.Library
-    ]  # what its lib folder and LD_LIBRARY_PATH put before the system's
+    # What its lib folder and LD_LIBRARY_PATH put before the system's.
+    driver: dict[str, driver.Library]
     libraries: dict[str, loader.Pick]  # its own
     lookups: dict[str, loader.Lookup]  # by framework
     compilers: compilers.Compilers

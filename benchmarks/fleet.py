@@ -145,7 +145,7 @@ def downloads(bench):
             request.wfile.write(body)
             served.append(len(body))
 
-    hosts = [bench.host() for _ in range(6)]
+    hosts = [bench.host(in_memory=True) for _ in range(6)]
     with answering(respond) as server:
         controller.write("requirements.txt", f"--find-links {server}\nbig==1.0")
         controller.lab(*hosts, envs={"big": {"file": "requirements.txt"}})

@@ -26,15 +26,13 @@ class Bench:
             ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", folder / "key"], check=True
         )
 
-    def host(self):
-        """A bare Debian 13 with the look of WSL."""
-        host = Host(
-            images.build(13, self.cache),
-            self.folder / str(next(self._numbers)),
-            self.folder / "key",
-        )
+    def host(self, on_wsl=True, **options):
+        """A bare Debian 13."""
+        place = self.folder / str(next(self._numbers))
+        host = Host(images.build(13, self.cache), place, self.folder / "key", **options)
         self._stack.callback(host.stop)
-        wsl.disguise(host)
+        if on_wsl:
+            wsl.disguise(host)
         return host
 
 

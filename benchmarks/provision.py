@@ -3,6 +3,7 @@
 .venv/bin/python -m benchmarks.provision [install] [verify]
 """
 
+import json
 import shutil
 
 from benchmarks.harness import PREFIX, compare, main, succeeded
@@ -52,22 +53,25 @@ def install(bench):
 
 
 def verify(bench):
-    host, controller = bench.host(), bench.controller
+    host, controller = bench.host(on_wsl=False, share=bench.controller.store), bench.controller
+    shutil.copytree(REPOSITORY / "src", host.root / "opt/src")
+
+    def of_models(outcome):
+        return sum((c["seconds"] for c in outcome["checks"] if c["name"] in MODEL_STEPS), 0.0)
+
     for preset, first_operation in FIRST_OPERATION.items():
-        controller.lab(host, gpu="none", envs={preset: {"preset": preset}})
-        succeeded(controller.wslgpu("apply"))
-
-        def all_but_the_models():
-            checks = succeeded(controller.wslgpu("verify")).host["envs"][0]["checks"]
-            return sum((check["seconds"] for check in checks if check["name"] in MODEL_STEPS), 0.0)
-
-        python = f"CUDA_VISIBLE_DEVICES=-1 conda/envs/{preset}/bin/python -c '{first_operation}'"
+        controller.lab(host, envs={preset: {"preset": preset}})
+        succeeded(controller.wslgpu("apply", "--store", controller.store))
+        python = f"conda/envs/{preset}/bin/python -c '{first_operation}'"
+        alone = f"PYTHONPATH=/opt/src python3 -m wslgpu.onhost.verify ~/conda/envs/{preset}"
         contestants = {
             "import and first operation": lambda python=python: host.run(python),
-            "wslgpu verify, over SSH": all_but_the_models,
+            "the checks alone": lambda alone=alone: of_models(json.loads(host.run(alone))),
+            "wslgpu verify": lambda: of_models(
+                succeeded(controller.wslgpu("verify")).host["envs"][0]
+            ),
         }
         compare(f"Verification of {preset} on the CPU, model steps aside", 3, contestants)
-        host.run("rm -rf conda/envs .cache")
 
 
 if __name__ == "__main__":

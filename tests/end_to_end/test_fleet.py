@@ -3,23 +3,17 @@
 import contextlib
 import json
 import re
-import socket
 import subprocess
 
 import pytest
 
 from tests.hosts import windows, wsl
-from tests.hosts.host import wait_until
+from tests.hosts.host import unused_port, wait_until
 from tests.servers import make_wheel
 
 pytestmark = pytest.mark.hosts
 # An empty wheel stands in for each release of PyTorch: what is tested is who gets which.
 TORCHES = {"2.7.1": "cu12==12.6.77", "2.10.0": "cu12==12.8.90", "2.16.0": "cu13==13.2.0"}
-
-
-def closed_port():
-    with socket.create_server(("127.0.0.1", 0)) as unused:
-        return unused.getsockname()[1]
 
 
 def test_a_mixed_fleet(start_host, controller, cache):
@@ -42,7 +36,7 @@ def test_a_mixed_fleet(start_host, controller, cache):
         offline.as_root(
             "echo '127.0.0.1 localhost' > /etc/hosts; echo 'hosts: files' > /etc/nsswitch.conf"
         )
-        down = desk.login | {"port": closed_port()}
+        down = desk.login | {"port": unused_port()}
         controller.lab(
             desk, through_windows, offline, broken, down, envs={"lab": {"file": "requirements.txt"}}
         )
@@ -51,7 +45,7 @@ def test_a_mixed_fleet(start_host, controller, cache):
         fetched = controller.wslgpu("fetch", store)
         assert (fetched.code, fetched.json["downloaded"] > 0) == (0, True)
         # From here on the controller has no way out either.
-        no_network = {"HTTPS_PROXY": f"http://127.0.0.1:{closed_port()}", "NO_PROXY": ""}
+        no_network = {"HTTPS_PROXY": f"http://127.0.0.1:{unused_port()}", "NO_PROXY": ""}
         result = controller.apply("--store", store, "--html", "page.html", **no_network)
         installed = [
             host.run("conda/envs/lab/bin/python -c 'import torch; print(torch.VERSION)'")

@@ -5,6 +5,8 @@ import subprocess
 
 import pytest
 
+from tests.hosts.host import wait_until
+
 pytestmark = pytest.mark.hosts
 FINE = (0, "unverified")
 
@@ -68,6 +70,8 @@ def test_a_changed_host_key_is_refused(bare_host, controller):
     controller.lab(bare_host)
     assert look(controller).outcome == FINE
     bare_host.as_root("rm /etc/ssh/ssh_host_*; ssh-keygen -A; kill -HUP 1")
+    log = bare_host.folder / "sshd.log"
+    wait_until(lambda: log.read_text().count("Server listening") == 2, "sshd to start again")
     commands = bare_host.commands_run()
     assert look(controller).outcome == (1, "refused", "host-key-changed")
     assert controller.pyinfra("--dry").code == 1

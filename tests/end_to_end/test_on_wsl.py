@@ -1,6 +1,7 @@
 """A Debian 11 that looks like WSL, with two simulated GPUs and both gym presets."""
 
 import json
+import re
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -106,7 +107,8 @@ def test_activation_leaves_the_shell_as_it_was(laptop):
     steps = "conda activate gym; conda activate gym-cuda11; conda deactivate; conda deactivate"
     output = laptop.host.run(f"{LEFTOVERS}; env | sort; echo ===; {steps}; env | sort")
     before, after = (set(part.split()) for part in output.split("==="))
-    assert before == after
+    # Conda empties its own bookkeeping, where it once unset it.
+    assert before == {entry for entry in after if not re.fullmatch(r"CONDA_\w+=", entry)}
     active = laptop.host.run("conda activate gym; echo [$LD_LIBRARY_PATH][$XLA_FLAGS]")
     assert active == "[][]"
 

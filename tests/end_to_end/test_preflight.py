@@ -3,6 +3,7 @@
 import pytest
 
 from tests.hosts import wsl
+from tests.hosts.host import unused_port
 
 pytestmark = pytest.mark.hosts
 LINUX_LIB = "usr/lib/x86_64-linux-gnu"
@@ -92,15 +93,14 @@ def test_one_lab_file_gives_each_gpu_its_own_stack(start_host, controller):
         start_host(small=True) as old,
         start_host(small=True) as usual,
         start_host(small=True) as new,
-        start_host(small=True) as asleep,
     ):
         wsl.disguise(old, gpus=[wsl.GTX_1080], cuda=13000, version="581.29")
         wsl.disguise(usual, gpus=[wsl.RTX_3080], cuda=12020, version="536.25")
         wsl.disguise(new, gpus=[wsl.RTX_5070], cuda=13010, version="591.86")
+        asleep = old.login | {"port": unused_port()}
         controller.lab(
             old, usual, new, asleep, envs={name: {"preset": name} for name in ("torch", "jax")}
         )
-        asleep.as_root("kill 1")
         result = controller.wslgpu("apply", "--dry-run")
         under_pyinfra = controller.pyinfra("--dry")
     assert result.code == 3

@@ -1,5 +1,7 @@
 """One running host."""
 
+import contextlib
+import random
 import shutil
 import socket
 import subprocess
@@ -16,15 +18,14 @@ class Host:
         """`share` is a folder that the host can read at the same path."""
         self.folder, self.key, self._in_memory = folder, key, in_memory
         folder.mkdir(parents=True)
-        if in_memory:
-            subprocess.run(["mount", "-t", "tmpfs", "-o", "size=4g", "tmpfs", folder], check=True)
+        if in_memory:  # the size is only a limit, and a dry run wants room for a framework
+            subprocess.run(["mount", "-t", "tmpfs", "-o", "size=64g", "tmpfs", folder], check=True)
         for name in ("upper/etc/ssh", "work", "root"):
             (folder / name).mkdir(parents=True)
         subprocess.run(["cp", "-a", image / "home", folder / "home"], check=True)
         shutil.copy(f"{key}.pub", folder / "upper/etc/ssh/test_key.pub")
         self.home = folder / "home" / USER  # the host's home, as seen from here
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = unused_port()
         script = Path(__file__).with_name("start.sh")
         namespaces = ["unshare", "--mount", "--pid", "--fork", "--kill-child"]
         with (folder / "sshd.log").open("w") as log:
@@ -94,8 +95,15 @@ class Host:
 
     def _listens(self):
         assert self._process.poll() is None, (self.folder / "sshd.log").read_text()
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+        return "Server listening" in (self.folder / "sshd.log").read_text()
+
+
+def unused_port():
+    """From below the range that connections take theirs from, so that it stays unused."""
+    while True:
+        port = random.SystemRandom().randrange(10_000, 30_000)
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
 
 
 def wait_until(condition, what, seconds=120):

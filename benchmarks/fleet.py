@@ -3,6 +3,7 @@
 .venv/bin/python -m benchmarks.fleet [no_change] [downloads] [transfer]
 """
 
+import contextlib
 import json
 import os
 import shutil
@@ -141,9 +142,9 @@ def downloads(bench):
         request.send_header("Content-Type", "text/html")
         request.send_header("Content-Length", str(len(body)))
         request.end_headers()
-        if request.command == "GET":
-            request.wfile.write(body)
-            served.append(len(body))
+        with contextlib.suppress(ConnectionError):  # what was sent until then counts too
+            for start in range(0, len(body) if request.command == "GET" else 0, 1 << 16):
+                served.append(request.wfile.write(body[start : start + (1 << 16)]))
 
     hosts = [bench.host(in_memory=True) for _ in range(6)]
     with answering(respond) as server:

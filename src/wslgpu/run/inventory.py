@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pyinfra.connectors.sshuserclient.client import get_ssh_config
+from pyinfra.context import ctx_config
 
 from wslgpu.config.spec import Lab, Target, open_lab
 from wslgpu.run.under_pyinfra import usage_errors
@@ -19,6 +20,8 @@ def from_lab_file(path: str | Path) -> dict[str, Hosts]:
     """For a pyinfra inventory file: the hosts of each group, and all of them as `lab`."""
     with usage_errors():
         lab = open_lab(path)
+    if ctx_config.isset():  # or pyinfra stops to ask whether to go on without a host that is asleep
+        ctx_config.get().FAIL_PERCENT = None
     groups = {group for host in lab.hosts.values() for group in host.groups}
     (Path.home() / ".ssh").mkdir(mode=0o700, exist_ok=True)
     return {group: select(lab, [group]) for group in groups} | {"lab": select(lab, [])}

@@ -57,6 +57,12 @@ class Call(Generic[R]):
         """`before` is what sudo reads from stdin first."""
         return {"_stdin": [*(before or []), self.request], "_timeout": self.seconds + GRACE}
 
+    def make(self, host: Host, python: StringCommand, **arguments: Any) -> R:
+        """`python` is the command that starts the host's Python on the request."""
+        arguments |= self.connector_arguments(arguments.get("_stdin"))
+        finished, output = host.run_shell_command(python, **arguments)
+        return self.result(host, output.output_lines if finished else None)
+
     def result(self, host: Host, lines: list[str] | None) -> R:
         if lines is None:
             evidence = f"no answer to {self.function.__name__}"
@@ -99,7 +105,5 @@ class OnHost(PyinfraCommand, Generic[R]):
 
     def on(self, host: Host, **arguments: Any) -> R:
         """Makes the call now, outside any operation."""
-        ours = self.call.connector_arguments(arguments.get("_stdin"))
-        finished, output = host.run_shell_command(COMMAND, **{**arguments, **ours})
-        self.result = self.call.result(host, output.output_lines if finished else None)
+        self.result = self.call.make(host, COMMAND, **arguments)
         return self.result

@@ -49,6 +49,13 @@ def name_or_prefix(env: str) -> str:
     return Path(env).resolve().as_posix() if is_relative else env
 
 
+def confirm(question: str, action: str) -> None:
+    """Returns only if the user agrees."""
+    if not sys.stdin.isatty():
+        raise UsageError(f"there is no terminal to ask in. Add --yes to {action}.")
+    click.confirm(question, abort=True, err=True)
+
+
 def make_cooperative() -> None:
     """Before anything imports ssl or subprocess."""
     gc.set_threshold(200_000)  # imports are most of a short run, and they leave no garbage

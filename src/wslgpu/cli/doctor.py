@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import sys
 from collections import defaultdict
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -8,7 +7,6 @@ from typing import TYPE_CHECKING
 import click
 
 from wslgpu.cli import common
-from wslgpu.errors import UsageError
 
 if TYPE_CHECKING:
     from wslgpu.report.model import Report
@@ -64,9 +62,7 @@ def _confirm(report: Report, waiting: dict[str, Patient], yes: bool) -> None:
         ]
         click.echo("\n\n".join([*blocks, "\n".join([f"On {host.host}:", *plan, ""])]), err=True)
     if not yes:
-        if not sys.stdin.isatty():
-            raise UsageError("there is no terminal to ask in. Add --yes to make these repairs.")
-        click.confirm("Make these repairs? Backups are kept.", abort=True, err=True)
+        common.confirm("Make these repairs? Backups are kept.", "make these repairs")
 
 
 def _for_reading(report: Report) -> Report:

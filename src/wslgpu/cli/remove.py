@@ -1,12 +1,10 @@
 from __future__ import annotations
 
-import sys
 from dataclasses import replace
 
 import click
 
 from wslgpu.cli import common
-from wslgpu.errors import UsageError
 
 
 @click.command()
@@ -30,8 +28,6 @@ def remove(env: str, hosts: tuple[str, ...], lab: str | None, as_json: bool, yes
     report = fleet.visit(find)
     if prefixes and not yes:
         click.echo(text.render(replace(report, dry_run=True)), err=True)
-        if not sys.stdin.isatty():
-            raise UsageError("there is no terminal to ask in. Add --yes to remove the env.")
-        click.confirm(f"Remove {env}?", abort=True, err=True)
+        common.confirm(f"Remove {env}?", "remove the env")
     report = fleet.visit(lambda v: removing.remove(v, prefixes[v.host.name]), only=prefixes)
     common.finish(report, as_json)

@@ -59,11 +59,10 @@ def unavailable(specs: Sequence[str], channels: Sequence[str]) -> list[str]:
 
 def allowed_pythons(specs: Sequence[str], candidates: Sequence[str]) -> list[str]:
     """Those of the candidates, such as 3.11, that the specs leave open."""
-    records = _run(
-        _records([s.rpartition("::")[2] for s in specs if name_of(s) == "python"], ["conda-forge"])
-    )
-    if not any(name_of(spec) == "python" for spec in specs):
+    asked = [spec.rpartition("::")[2] for spec in specs if name_of(spec) == "python"]
+    if not asked:
         return list(candidates)
+    records = _run(_records(asked, ["conda-forge"]))
     found = {".".join(str(record.version).split(".")[:2]) for record in records}
     return [python for python in candidates if python in found]
 

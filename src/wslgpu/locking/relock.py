@@ -13,7 +13,7 @@ def solve(name: str, recipe: presets.Recipe) -> lock.Lock:
     """With none of the concessions that users' files get: a recipe must solve as it stands."""
     packages = conda.solve(recipe.conda, ["conda-forge"])
     python = next((p.version.rpartition(".")[0] for p in packages if p.name == "python"), "3.11")
-    provided = {name: version for p in packages for name, version in p.provides.items()}
+    provided = lock.provided_by(packages)
     request = Request(pip=recipe.pip, overrides=recipe.overrides)
     found, _ = wheels.solve(request, python, provided, Path())
     return lock.Lock(name, python, packages, found, recipe.settings)

@@ -14,7 +14,7 @@ from wslgpu.config.request import Request, name_of
 from wslgpu.diagnosis.findings import finding
 from wslgpu.errors import Problem
 from wslgpu.locking import conda, wheels
-from wslgpu.stacks.lock import CondaPackage, Lock
+from wslgpu.stacks.lock import CondaPackage, Lock, provided_by
 
 PYTHONS = ("3.12", "3.11", "3.10", "3.9", "3.8", "3.7", "3.13", "3.14")  # the most wheels first
 MOST_TRIES = 60
@@ -51,7 +51,7 @@ def solve(name: str, request: Request, lab: Path, keep: Lock | None = None) -> t
             specs = [*asked_for.conda, f"python={attempt.python}"]
             limits = [*asked_for.limits, *attempt.limits]
             packages = conda.solve(specs, asked_for.channels, limits, keep.conda if keep else ())
-            provided = {dist: v for package in packages for dist, v in package.provides.items()}
+            provided = provided_by(packages)
             found, sources = wheels.solve(
                 asked_for, attempt.python, provided, lab, keep, attempt.build
             )

@@ -46,14 +46,15 @@ def plan_env(stack: Stack, conda: Conda, snapshot: Snapshot, hardware: fit.Hardw
     prefix = env.prefix if env else by_name[0]
     choice = fit.choose(stack.locks, hardware, env.record.lock if env and env.record else None)
     lock = choice.lock
-    if env and env.python not in ("", lock.python) and (added := additions(env)):
+    added = additions(env) if env else []
+    if env and added and env.python not in ("", lock.python):
         names = ", ".join(package.name for package in added)
         evidence = f"{name} would go from Python {env.python} to {lock.python}; you added {names}"
         raise Problem(finding("python-change", evidence))
 
     sources = {s.name: _line(s, stack.folder, snapshot.system.home) for s in lock.sources}
     delta = difference(lock, env, sources)
-    present = {*lock.packages, *(p.name for p in (additions(env) if env else []))}
+    present = {*lock.packages, *(package.name for package in added)}
     files = fittings.of_env(name, prefix, lock, snapshot, kernel="ipykernel" in present)
     changes = [f"{name}: {line}" for line in _changes(prefix, lock, env, delta, files)]
     step = Install(f"Env {name}", changes, prefix, lock, delta, files, sources, stack.index_options)

@@ -20,6 +20,4 @@ COMMAND = StringCommand(
 
 
 def make(host: Host, call: Call[R], **arguments: Any) -> R:
-    arguments |= call.connector_arguments(arguments.get("_stdin"))
-    finished, output = host.run_shell_command(COMMAND, **arguments)
-    return call.result(host, output.output_lines if finished else None)
+    return call.make(host, COMMAND, **arguments)

@@ -69,9 +69,8 @@ class Lock:
     @property
     def distributions(self) -> dict[str, str]:
         """Name: version, of the Python distributions, whoever installs them."""
-        provided = {name: version for p in self.conda for name, version in p.provides.items()}
         return (
-            provided
+            provided_by(self.conda)
             | {each.name: each.version for each in self.wheels}
             | {each.name: each.version for each in self.sources}
         )
@@ -86,6 +85,11 @@ class Lock:
     def packages(self) -> dict[str, str]:
         versions = {package.name: package.version for package in self.conda} | self.distributions
         return dict(sorted(versions.items()))
+
+
+def provided_by(packages: list[CondaPackage]) -> dict[str, str]:
+    """Name: version, of the Python distributions in them."""
+    return {name: version for package in packages for name, version in package.provides.items()}
 
 
 def load(kind: type[T], path: Path) -> T:
